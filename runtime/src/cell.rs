@@ -122,6 +122,20 @@ impl CellRect {
         }
     }
 
+    /// The parts of this rectangle that are not in `hole`. Some may be empty.
+    pub fn without(self, hole: Self) -> [Self; 4] {
+        let hole = self.intersect(hole);
+        if hole.is_empty() {
+            return [self, hole, hole, hole];
+        }
+        [
+            Self::new(self.min, Cell::new(self.max.x, hole.min.y)),
+            Self::new(Cell::new(self.min.x, hole.max.y), self.max),
+            Self::new(Cell::new(self.min.x, hole.min.y), Cell::new(hole.min.x, hole.max.y)),
+            Self::new(Cell::new(hole.max.x, hole.min.y), Cell::new(self.max.x, hole.max.y)),
+        ]
+    }
+
     /// Grown by `cells` on every side. An empty rectangle stays empty.
     pub fn expand(self, cells: i32) -> Self {
         let margin = Cell::new(cells, cells);

@@ -8,6 +8,7 @@ mod cell;
 mod cpu;
 pub mod export;
 pub mod limits;
+pub mod look;
 mod mask;
 mod patches;
 pub mod reference;
