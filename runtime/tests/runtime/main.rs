@@ -1,1 +1,4 @@
+mod fog_lockstep;
+mod fog_model;
+mod fog_script;
 mod rule;
