@@ -1,3 +1,4 @@
+mod fog;
 mod fog_lockstep;
 mod fog_model;
 mod fog_script;
