@@ -1,4 +1,4 @@
-//! Times the fog's ticks on one core, and measures its memory, against their targets.
+//! Times the fog's ticks, and measures its memory, against their targets.
 
 use fastrand::Rng;
 use fogwright_runtime::testing::{MATERIALS, WALL, random_cell};
@@ -8,17 +8,19 @@ use std::time::{Duration, Instant};
 const REVEALERS: usize = 10_000;
 const RADIUS: u32 = 32;
 const TEAMS: usize = 2;
+const BRUSH: u8 = 3;
 
-/// Flat ground, of which about a seventh is under blocks of wall.
-fn town(side: u32, rng: &mut Rng) -> Terrain {
+/// Flat ground, of which about a seventh is under blocks of the given materials.
+fn town(side: u32, materials: &[u8], rng: &mut Rng) -> Terrain {
     let map = CellRect::of_size(side, side);
     let mut obstacles = vec![0; map.area()];
-    for _ in 0..map.area() / 600 {
+    for &material in materials.iter().cycle().take(map.area() / 600) {
         let corner = random_cell(rng, map);
         let block = CellRect::new(corner, corner + Cell::new(rng.i32(2..18), rng.i32(2..18)));
-        block.intersect(map).cells().for_each(|cell| obstacles[map.index_of(cell)] = WALL);
+        block.intersect(map).cells().for_each(|cell| obstacles[map.index_of(cell)] = material);
     }
-    Terrain::new(side, side, Rule::LineOfSight, &MATERIALS, vec![0; map.area()], obstacles).expect("the town is valid")
+    Terrain::new(side, side, Rule::LineOfSight, &MATERIALS, vec![100; map.area()], obstacles)
+        .expect("the town is valid")
 }
 
 /// Keeps the backend's time apart from the fog's own.
@@ -51,9 +53,9 @@ struct Timing {
 }
 
 impl Game {
-    fn new(side: u32) -> Self {
+    fn new(side: u32, materials: &[u8]) -> Self {
         let mut rng = Rng::with_seed(1);
-        let mut fog = Fog::new(town(side, &mut rng), TEAMS, Budget::default()).expect("the budget is valid");
+        let mut fog = Fog::new(town(side, materials, &mut rng), TEAMS, Budget::default()).expect("the budget is valid");
         let mut units = Vec::new();
         while units.len() < REVEALERS {
             let revealer = Revealer::round(random_cell(&mut rng, fog.terrain().rect()), RADIUS, 18, 18);
@@ -112,7 +114,8 @@ fn verdict(met: bool) -> &'static str {
 }
 
 fn print_memory() {
-    let mut game = Game::new(4096);
+    // Brush is the worst case, since it brings the terrain's patch labels into memory.
+    let mut game = Game::new(4096, &[WALL, BRUSH]);
     game.time(REVEALERS, 5);
     for team in 0..TEAMS {
         std::hint::black_box([game.fog.visible(team), game.fog.explored(team)]);
@@ -132,7 +135,7 @@ fn print_times() {
     );
     println!("|---|---|---|---|---|---|---|");
     for side in [512, 1024, 4096] {
-        let mut game = Game::new(side);
+        let mut game = Game::new(side, &[WALL]);
         let (all, few, none) = (game.time(REVEALERS, 21), game.time(REVEALERS / 100, 401), game.time(0, 401));
         let percent = 100.0 * few.total / all.total;
         println!(
@@ -147,11 +150,36 @@ fn print_times() {
     }
 }
 
+/// What an editor does after a dab, with a still revealer every 80 cells.
+fn dab_microseconds(side: u32) -> f64 {
+    let mut rng = Rng::with_seed(1);
+    let mut fog = Fog::new(town(side, &[], &mut rng), TEAMS, Budget::default()).expect("the budget is valid");
+    for block in fog.terrain().rect().in_blocks(80).cells() {
+        fog.add_revealer(0, Revealer::round(block * 80, RADIUS, 18, 18)).expect("the team exists");
+    }
+    let (mut cpu, dab) = (Cpu::default(), CellRect::of_cell(Cell::new(200, 260)).expand(24));
+    let times = [0, WALL].into_iter().cycle().take(401).map(|material| {
+        let (ground, obstacles) = (vec![100; dab.area()], vec![material; dab.area()]);
+        let start = Instant::now();
+        fog.write_terrain(dab, &ground, &obstacles).expect("the dab is on the map");
+        fog.refresh(&mut cpu).expect("the backend is right");
+        fog.reset_explored(0);
+        std::hint::black_box((fog.take_dirty(0), fog.visible(0), fog.explored(0)));
+        start.elapsed()
+    });
+    median_microseconds(times.collect())
+}
+
+fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().expect("threads can be started").install(work)
+}
+
 fn main() {
     println!("{REVEALERS} revealers of radius {RADIUS} in {TEAMS} teams, among walls, on one core\n");
-    let one_core = rayon::ThreadPoolBuilder::new().num_threads(1).build().expect("a thread can be started");
-    one_core.install(|| {
-        print_memory();
-        print_times();
-    });
+    on_threads(1, print_memory);
+    on_threads(1, print_times);
+    let [small, large] = [512, 4096].map(|side| on_threads(1, || dab_microseconds(side)));
+    println!("\nA dab, refresh and reset of explored: {small:.1} µs on 512 x 512, {large:.1} µs on 4096 x 4096");
+    let [one, two] = [1, 2].map(|threads| on_threads(threads, || Game::new(1024, &[WALL]).time(REVEALERS, 21).total));
+    println!("A whole tick with all moving on 1024 x 1024: two threads are {:.2}x one", one / two);
 }

@@ -1,33 +1,45 @@
 //! How many masks cover each cell, so that one can be taken away without a look at the others.
 
-use super::tiles::{Bits, NO_BITS, union};
-use crate::Cell;
+use super::tiles::{Bits, NO_BITS, add, cut_into};
+use crate::{Cell, Mask};
 use rustc_hash::FxHashMap;
 
-/// Rows that are counted together: as many as fit in the vector registers of any target.
+/// Rows that are counted together: a cache line, and a few vector registers.
 const GROUP: usize = 8;
 
 /// Plane `n` of a tile holds bit `n` of each cell's count, so one word operation counts 64 cells.
+#[derive(Debug, Clone)]
+#[repr(align(64))]
+struct Plane(Bits);
+
+#[derive(Debug, Default)]
+struct Tile {
+    planes: Vec<Plane>,
+    is_changed: bool,
+}
+
 #[derive(Debug, Default)]
 pub struct Counts {
-    planes: FxHashMap<Cell, Vec<Bits>>,
+    tiles: FxHashMap<Cell, Tile>,
+    changed: Vec<Cell>,
 }
 
 impl Counts {
-    /// Takes away `old`, which was added before, and adds `new`. Returns whether they differ.
-    pub fn replace(&mut self, tile: Cell, old: &Bits, new: &Bits) -> bool {
-        if old == new {
-            return false;
+    /// Within one tile, takes away `old`, which was added before, and adds `new`.
+    #[inline(always)]
+    pub fn replace(&mut self, tile: Cell, old_mask: &Mask, new_mask: &Mask) {
+        let (mut old, mut new) = (NO_BITS, NO_BITS);
+        let (old_rows, new_rows) = (cut_into(&mut old, old_mask, tile), cut_into(&mut new, new_mask, tile));
+        let Tile { planes, is_changed } = self.tiles.entry(tile).or_default();
+        if !std::mem::replace(is_changed, true) {
+            self.changed.push(tile);
         }
-        let planes = self.planes.entry(tile).or_default();
-        let groups = old.as_chunks::<GROUP>().0.iter().zip(new.as_chunks::<GROUP>().0);
-        for (group, (old, new)) in groups.enumerate() {
+        let top = [&old_rows, &new_rows].map(|rows| if rows.is_empty() { usize::MAX } else { rows.start });
+        for group in top[0].min(top[1]) / GROUP..old_rows.end.max(new_rows.end).div_ceil(GROUP) {
+            let (old, new) = (old.as_chunks::<GROUP>().0[group], new.as_chunks::<GROUP>().0[group]);
             let mut carry: [u64; GROUP] = std::array::from_fn(|row| old[row] ^ new[row]);
-            if is_zero(&carry) {
-                continue;
-            }
             for plane in planes.iter_mut() {
-                let words = &mut plane.as_chunks_mut::<GROUP>().0[group];
+                let words = &mut plane.0.as_chunks_mut::<GROUP>().0[group];
                 for row in 0..GROUP {
                     // Counting up carries past a one. Counting down, where `old` is set, borrows past a zero.
                     let onward = carry[row] & (words[row] ^ old[row]);
@@ -36,36 +48,41 @@ impl Counts {
                 }
             }
             if !is_zero(&carry) {
-                planes.push_mut(NO_BITS).as_chunks_mut().0[group] = carry;
+                planes.push_mut(Plane(NO_BITS)).0.as_chunks_mut().0[group] = carry;
             }
         }
-        true
     }
 
-    /// The cells whose count is not zero.
-    pub fn covered(&self, tile: Cell) -> Bits {
-        self.planes.get(&tile).into_iter().flatten().fold(NO_BITS, |any, plane| union(&any, plane))
-    }
-
-    /// Frees the planes that a crowd has left behind.
-    pub fn trim(&mut self, tile: Cell) {
-        if let Some(planes) = self.planes.get_mut(&tile) {
-            while planes.pop_if(|plane| *plane == NO_BITS).is_some() {}
-            if planes.is_empty() {
-                self.planes.remove(&tile);
+    /// The tiles written since the last call. Frees the planes that they no longer need.
+    pub fn take_changed(&mut self) -> Vec<Cell> {
+        for key in &self.changed {
+            let tile = self.tiles.get_mut(key).expect("a tile stays while it is listed as changed");
+            tile.is_changed = false;
+            while tile.planes.pop_if(|plane| plane.0 == NO_BITS).is_some() {}
+            if tile.planes.is_empty() {
+                self.tiles.remove(key);
             }
+        }
+        std::mem::take(&mut self.changed)
+    }
+
+    /// Sets the cells whose count is not zero.
+    pub fn add_covered(&self, tile: Cell, bits: &mut Bits) {
+        for plane in self.tiles.get(&tile).into_iter().flat_map(|tile| &tile.planes) {
+            add(bits, &plane.0);
         }
     }
 
     pub fn tiles(&self) -> impl Iterator<Item = Cell> {
-        self.planes.keys().copied()
+        self.tiles.keys().copied()
     }
 
     pub fn bytes(&self) -> usize {
-        self.planes.values().map(|planes| planes.capacity() * size_of::<Bits>()).sum()
+        self.tiles.values().map(|tile| tile.planes.capacity() * size_of::<Plane>()).sum()
     }
 }
 
+#[inline(always)]
 fn is_zero(words: &[u64; GROUP]) -> bool {
     words.iter().fold(0, |any, word| any | word) == 0
 }

@@ -5,8 +5,9 @@ use super::counts::Counts;
 use super::planner::{MaskPlan, Target};
 use super::revealers::RevealerId;
 use super::teams::{Sharing, Teams};
-use super::tiles::{BitGrid, Bits, NO_BITS, cells_of, cut, tiles_of, union};
-use crate::{Cell, Mask};
+use super::tiles::{BitGrid, Bits, NO_BITS, add, cells_of, cut, tiles_of, union};
+use crate::{Cell, Error, Mask, require};
+use fearless_simd::{Level, dispatch};
 use rustc_hash::FxHashMap;
 use slotmap::SecondaryMap;
 
@@ -26,6 +27,7 @@ pub struct Coverage {
     cache: SecondaryMap<RevealerId, (usize, Mask)>,
     /// Whose sight may have changed in each tile.
     changed: FxHashMap<Cell, Teams>,
+    simd: Level,
 }
 
 impl Coverage {
@@ -35,6 +37,7 @@ impl Coverage {
             sharing: Sharing::new(teams),
             cache: SecondaryMap::new(),
             changed: FxHashMap::default(),
+            simd: Level::new(),
         }
     }
 
@@ -74,16 +77,25 @@ impl Coverage {
         self.sharing = sharing.clone();
     }
 
-    pub fn merge(&mut self, target: &Target, mask: Mask) {
-        if !target.cached {
-            for tile in tiles_of(mask.rect()) {
-                let grid = &mut self.teams[target.team].uncached;
-                if grid.set_tile(tile, &union(grid.tile(tile), &cut(&mask, tile))) {
-                    self.mark_changed(target.team, tile);
-                }
-            }
-            return;
+    pub fn merge(&mut self, targets: &[Target], masks: Vec<Mask>) -> Result<(), Error> {
+        require!(masks.len() == targets.len(), "{} masks came back for {} revealers", masks.len(), targets.len());
+        for (target, mask) in targets.iter().zip(masks) {
+            require!(mask.rect() == target.window, "a mask covers {:?}, not {:?}", mask.rect(), target.window);
+            if target.cached { self.merge_cached(target, mask) } else { self.merge_uncached(target.team, &mask) }
         }
+        Ok(())
+    }
+
+    fn merge_uncached(&mut self, team: usize, mask: &Mask) {
+        for tile in tiles_of(mask.rect()) {
+            let grid = &mut self.teams[team].uncached;
+            if grid.set_tile(tile, &union(grid.tile(tile), &cut(mask, tile))) {
+                self.mark_changed(team, tile);
+            }
+        }
+    }
+
+    fn merge_cached(&mut self, target: &Target, mask: Mask) {
         let (old_team, old) = self.cache.remove(target.id).unwrap_or_default();
         if old_team == target.team {
             self.replace(target.team, &old, &mask);
@@ -95,28 +107,32 @@ impl Coverage {
     }
 
     fn replace(&mut self, team: usize, old: &Mask, new: &Mask) {
+        let counts = &mut self.teams[team].counts;
         let left = tiles_of(old.rect()).filter(|&tile| !cells_of(tile).overlaps(new.rect()));
         for tile in left.chain(tiles_of(new.rect())) {
-            if self.teams[team].counts.replace(tile, &cut(old, tile), &cut(new, tile)) {
-                self.mark_changed(team, tile);
-            }
+            dispatch!(self.simd, _ => counts.replace(tile, old, new));
         }
     }
 
     /// Calls `show` with a team, a tile and all that the team sees there, wherever that may have changed.
     pub fn settle(&mut self, mut show: impl FnMut(usize, Cell, &Bits)) {
-        let mut own_sight = vec![NO_BITS; self.teams.len()];
+        for team in 0..self.teams.len() {
+            self.teams[team].counts.take_changed().into_iter().for_each(|tile| self.mark_changed(team, tile));
+        }
         for (tile, changed) in std::mem::take(&mut self.changed) {
-            changed.iter().for_each(|team| self.teams[team].counts.trim(tile));
-            let mut known = Teams::NONE;
+            // Allies often have the same sources, and then share the result.
+            let (mut merged, mut visible) = (Teams::NONE, NO_BITS);
             for viewer in self.sharing.viewers(changed).iter() {
                 let sources = self.sharing.sources(viewer);
-                for source in (sources - known).iter() {
-                    let team = &self.teams[source];
-                    own_sight[source] = union(&team.counts.covered(tile), team.uncached.tile(tile));
+                if !(merged - sources).is_empty() {
+                    (merged, visible) = (Teams::NONE, NO_BITS);
                 }
-                known |= sources;
-                show(viewer, tile, &sources.iter().fold(NO_BITS, |all, source| union(&all, &own_sight[source])));
+                for team in (sources - merged).iter().map(|source| &self.teams[source]) {
+                    team.counts.add_covered(tile, &mut visible);
+                    add(&mut visible, team.uncached.tile(tile));
+                }
+                merged = sources;
+                show(viewer, tile, &visible);
             }
         }
     }

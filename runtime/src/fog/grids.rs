@@ -1,7 +1,7 @@
 //! The terrain in its three forms: the static layer, that with obstacles laid over it, and that at the fog's scale.
 
 use super::coarse::{self, strongest};
-use super::tiles::TILE_SIDE;
+use super::tiles::tile_of;
 use crate::{Cell, CellRect, Error, Revealer, Terrain, require};
 use std::collections::BTreeMap;
 
@@ -100,7 +100,7 @@ impl Grids {
     /// The cells that are on the map, once each, in the order that [`Self::lay`] takes.
     pub fn footprint(&self, cells: &[Cell]) -> Vec<Cell> {
         let mut cells: Vec<Cell> = cells.iter().copied().filter(|&cell| self.full.rect().contains(cell)).collect();
-        cells.sort_unstable_by_key(|cell| (tile_of(cell), cell.y, cell.x));
+        cells.sort_unstable_by_key(|&cell| [tile_of(cell), cell].map(<[i32; 2]>::from));
         cells.dedup();
         cells
     }
@@ -108,7 +108,7 @@ impl Grids {
     /// Lays a material over a footprint, or lifts one that was laid there.
     pub fn lay(&mut self, footprint: &[Cell], material: u8, present: bool) {
         // Tile by tile, so that scattered cells do not dirty all that lies between them.
-        for cells in footprint.chunk_by(|a, b| tile_of(a) == tile_of(b)) {
+        for cells in footprint.chunk_by(|&a, &b| tile_of(a) == tile_of(b)) {
             let rect = bounding_rect(cells);
             let (ground, mut tops): (Vec<u16>, Vec<u8>) =
                 rect.cells().map(|cell| (self.full.ground_at(cell), self.full.obstacle_at(cell))).unzip();
@@ -153,10 +153,6 @@ impl Grids {
         let stacks = self.covered.len() * size_of::<(usize, Stack)>();
         of_terrain(&self.full) + self.coarse.as_ref().map_or(0, of_terrain) + stacks
     }
-}
-
-fn tile_of(cell: &Cell) -> [i32; 2] {
-    [cell.y / TILE_SIDE, cell.x / TILE_SIDE]
 }
 
 pub fn bounding_rect(cells: &[Cell]) -> CellRect {

@@ -3,7 +3,7 @@
 //! A mask's size follows from its window, so all of this is settled before any mask exists.
 
 use super::revealers::{Accepted, RevealerId, Revealers};
-use super::tiles::{cells_of, mask_bytes, tiles_of};
+use super::tiles::{cells_of, mask_bytes, tile_of, tiles_of};
 use crate::{Cell, CellRect, Revealer};
 use rustc_hash::FxHashSet;
 use slotmap::SecondaryMap;
@@ -13,6 +13,8 @@ use slotmap::SecondaryMap;
 pub struct Target {
     pub id: RevealerId,
     pub team: usize,
+    /// On the fog's grid.
+    pub revealer: Revealer,
     pub window: CellRect,
     pub cached: bool,
 }
@@ -35,10 +37,9 @@ pub struct Planner {
 }
 
 impl Planner {
-    /// Returns the plan, and the revealer to compute for each of its targets. `stale` is sorted.
-    pub fn plan(&mut self, stale: &[RevealerId], revealers: &Revealers, max_bytes: usize) -> (MaskPlan, Vec<Revealer>) {
+    /// `stale` is sorted.
+    pub fn plan(&mut self, stale: &[RevealerId], revealers: &Revealers, max_bytes: usize) -> MaskPlan {
         let mut plan = MaskPlan { targets: Vec::with_capacity(stale.len()), ..MaskPlan::default() };
-        let mut to_compute = Vec::with_capacity(stale.len());
         for &id in stale {
             let was_cached = self.release(id, &mut plan);
             let accepted = revealers.get(id).filter(|accepted| !accepted.window.is_empty());
@@ -47,20 +48,23 @@ impl Planner {
                 plan.evicted.push(id);
             }
             plan.targets.extend(target);
-            to_compute.extend(accepted.map(|accepted| accepted.placed));
         }
 
         let mut redrawn = FxHashSet::default();
         for &(team, tile) in &plan.wiped {
-            for (id, accepted) in revealers.overlapping(cells_of(tile)) {
+            for (id, _) in revealers.overlapping(cells_of(tile)) {
                 let target = self.planned[id];
                 if target.team == team && !target.cached && stale.binary_search(&id).is_err() && redrawn.insert(id) {
                     plan.targets.push(target);
-                    to_compute.push(accepted.placed);
                 }
             }
         }
-        (plan, to_compute)
+        // Neighbours follow each other, and so find their terrain and their counts in the processor's cache.
+        plan.targets.sort_by_cached_key(|target| {
+            let tile = tile_of(target.window.min);
+            tile.y << 16 | tile.x
+        });
+        plan
     }
 
     /// Forgets a revealer's mask, and returns whether it was cached.
@@ -82,7 +86,8 @@ impl Planner {
             self.cached_masks += 1;
             self.cached_bytes += bytes;
         }
-        let target = Target { id, team: accepted.pose.team, window: accepted.window, cached };
+        let target =
+            Target { id, team: accepted.pose.team, revealer: accepted.placed, window: accepted.window, cached };
         self.planned.insert(id, target);
         target
     }

@@ -9,12 +9,16 @@ use super::teams::Sharing;
 use super::tiles::mask_bytes;
 use super::view::Knowledge;
 use super::{Budget, Fog, World};
-use crate::{Backend, CellRect, Error, Mask, Revealer, require};
+use crate::{Backend, CellRect, Error, Mask, Revealer, Terrain, require};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
-/// A synchronous tick asks its backend for about this much at a time, so that uncached masks never pile up.
-const CHUNK_BYTES: usize = 16 << 20;
+/// A synchronous tick asks its backend for about this much at a time, so that masks are merged while they are in the
+/// processor's cache and uncached ones never pile up.
+const CHUNK_BYTES: usize = 512 << 10;
+
+/// Enough large masks to keep every thread busy.
+const MIN_CHUNK_PER_THREAD: usize = 16;
 
 /// Unique in the process, so that a batch of one fog is stale to every other.
 static NEXT_SERIAL: AtomicU64 = AtomicU64::new(0);
@@ -96,7 +100,7 @@ impl Fog {
     /// It is an error if the masks do not fit, or if an earlier batch is not finished. What those would have revealed
     /// is then lost, and the next update recomputes every revealer.
     pub fn finish_tick(&mut self, batch: Batch, masks: Vec<Mask>) -> Result<(), Error> {
-        self.finish(&batch, |fog, update| fog.merge(&update.masks.targets, masks))
+        self.finish(&batch, |coverage, _, targets| coverage.merge(targets, masks))
     }
 
     /// How many batches are begun and not finished.
@@ -110,15 +114,16 @@ impl Fog {
         self.edits.extend(edits);
         self.world.hiders.events.clear();
 
-        let (update, revealers) = update_within.map(|budget| self.update(&budget)).unzip();
-        let revealers = revealers.unwrap_or_default();
+        let update = update_within.map(|budget| self.update(&budget));
+        let targets = update.as_ref().map_or(&[][..], |update| &update.masks.targets);
+        let revealers: Vec<Revealer> = targets.iter().map(|target| target.revealer).collect();
         self.recomputed = revealers.len();
         let (serial, tick) = (NEXT_SERIAL.fetch_add(1, Ordering::Relaxed), self.world.tick);
         self.outstanding.push_back(Outstanding { serial, tick, update, then: Vec::new() });
         Batch { tick, revealers, terrain_changed, serial }
     }
 
-    fn update(&mut self, budget: &Budget) -> (Update, Vec<Revealer>) {
+    fn update(&mut self, budget: &Budget) -> Update {
         let from_scratch = std::mem::take(&mut self.masks_are_lost);
         let mut edits = std::mem::take(&mut self.edits);
         if from_scratch {
@@ -144,34 +149,42 @@ impl Fog {
         } else {
             changes.iter().filter(|change| change.mask_is_stale).map(|change| change.id).collect()
         };
-        let (masks, to_compute) = self.planner.plan(&stale, revealers, budget.cache_bytes());
-        (Update { from_scratch, masks, areas: area_changes, sharing: sharing.clone() }, to_compute)
+        let masks = self.planner.plan(&stale, revealers, budget.cache_bytes());
+        Update { from_scratch, masks, areas: area_changes, sharing: sharing.clone() }
     }
 
     fn finish_with(&mut self, batch: Batch, backend: &mut dyn Backend) -> Result<(), Error> {
         batch.terrain_changed.iter().for_each(|&rect| backend.terrain_changed(self.fog_terrain(), rect));
-        self.finish(&batch, |fog, update| {
-            let targets = &update.masks.targets;
+        self.finish(&batch, |coverage, terrain, targets| {
             let largest = targets.iter().map(|target| mask_bytes(target.window)).max().unwrap_or(1);
-            let count = (CHUNK_BYTES / largest).max(rayon::current_num_threads());
-            targets.chunks(count).zip(batch.revealers.chunks(count)).try_for_each(|(targets, revealers)| {
-                let masks = backend.masks(fog.fog_terrain(), revealers);
-                fog.merge(targets, masks)
-            })
+            let count = (CHUNK_BYTES / largest).max(MIN_CHUNK_PER_THREAD * rayon::current_num_threads());
+            let mut revealers = batch.revealers.chunks(count);
+            let mut masks = revealers.next().map_or(Vec::new(), |first| backend.masks(terrain, first));
+            for targets in targets.chunks(count) {
+                let Some(next) = revealers.next() else { return coverage.merge(targets, masks) };
+                // One thread merges a chunk while the others compute the next.
+                let mut merged = Ok(());
+                masks = rayon::in_place_scope(|scope| {
+                    scope.spawn(|_| merged = coverage.merge(targets, masks));
+                    backend.masks(terrain, next)
+                });
+                merged?;
+            }
+            Ok(())
         })
     }
 
     fn finish(
         &mut self,
         batch: &Batch,
-        merge_masks: impl FnOnce(&mut Self, &Update) -> Result<(), Error>,
+        merge_masks: impl FnOnce(&mut Coverage, &Terrain, &[Target]) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let Some(skipped) = self.outstanding.iter().position(|begun| begun.serial == batch.serial) else {
             return Ok(());
         };
         for _ in 0..skipped {
             self.masks_are_lost = true;
-            self.finish_oldest(|_, _| Ok(()))?;
+            self.finish_oldest(|_, _, _| Ok(()))?;
         }
         self.finish_oldest(merge_masks).inspect_err(|_| self.masks_are_lost = true)?;
         require!(skipped == 0, "the batch of tick {} was finished before {skipped} earlier ones", batch.tick);
@@ -180,7 +193,7 @@ impl Fog {
 
     fn finish_oldest(
         &mut self,
-        merge_masks: impl FnOnce(&mut Self, &Update) -> Result<(), Error>,
+        merge_masks: impl FnOnce(&mut Coverage, &Terrain, &[Target]) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let Some(Outstanding { tick, update, then, .. }) = self.outstanding.pop_front() else { return Ok(()) };
         let merged = update.map_or(Ok(()), |update| {
@@ -188,7 +201,7 @@ impl Fog {
                 self.clear_coverage();
             }
             self.coverage.prepare(&update.masks, &update.areas, &update.sharing);
-            merge_masks(self, &update)
+            merge_masks(&mut self.coverage, self.grids.fog(), &update.masks.targets)
         });
         self.coverage.settle(|team, tile, visible| self.views[team].show(tile, visible, tick));
         self.views.iter_mut().for_each(|view| view.regrow(tick));
@@ -201,15 +214,6 @@ impl Fog {
         for (team, view) in self.views.iter().enumerate() {
             view.knowledge().visible.tiles().for_each(|tile| self.coverage.mark_changed(team, tile));
         }
-    }
-
-    fn merge(&mut self, targets: &[Target], masks: Vec<Mask>) -> Result<(), Error> {
-        require!(masks.len() == targets.len(), "{} masks came back for {} revealers", masks.len(), targets.len());
-        for (target, mask) in targets.iter().zip(masks) {
-            require!(mask.rect() == target.window, "a mask covers {:?}, not {:?}", mask.rect(), target.window);
-            self.coverage.merge(target, mask);
-        }
-        Ok(())
     }
 
     pub(super) fn after_outstanding(&mut self, call: Deferred) {

@@ -2,6 +2,7 @@
 
 use crate::{Cell, CellRect, Mask};
 use rustc_hash::FxHashMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 pub const TILE_SIDE: i32 = 64;
@@ -11,12 +12,26 @@ pub type Bits = [u64; TILE_SIDE as usize];
 
 pub const NO_BITS: Bits = [0; _];
 
+pub fn tile_of(cell: Cell) -> Cell {
+    Cell::new(cell.x >> TILE_SIDE.ilog2(), cell.y >> TILE_SIDE.ilog2())
+}
+
+/// As `in_blocks`, without its divisions, which would show in the merge.
+fn tile_rect(rect: CellRect) -> CellRect {
+    let end = tile_of(rect.max + Cell::new(TILE_SIDE - 1, TILE_SIDE - 1));
+    if rect.is_empty() { CellRect::EMPTY } else { CellRect::new(tile_of(rect.min), end) }
+}
+
 pub fn tiles_of(rect: CellRect) -> impl Iterator<Item = Cell> {
-    rect.in_blocks(TILE_SIDE).cells()
+    tile_rect(rect).cells()
 }
 
 pub fn cells_of(tile: Cell) -> CellRect {
     CellRect::of_block(tile, TILE_SIDE)
+}
+
+pub fn add(bits: &mut Bits, added: &Bits) {
+    bits.iter_mut().zip(added).for_each(|(word, added)| *word |= added);
 }
 
 pub fn union(a: &Bits, b: &Bits) -> Bits {
@@ -30,21 +45,34 @@ pub fn without(a: &Bits, b: &Bits) -> Bits {
 /// The part of a mask that lies in one tile.
 pub fn cut(mask: &Mask, tile: Cell) -> Bits {
     let mut bits = NO_BITS;
-    let (rect, part) = (mask.rect(), mask.rect().intersect(cells_of(tile)));
-    if !part.is_empty() {
-        let stride = Mask::words_per_row(rect);
-        let first = (part.min.y - rect.min.y) as usize * stride + (tile.x - rect.min.x / TILE_SIDE) as usize;
-        let words = &mask.words()[first..];
-        for (row, bits) in bits[(part.min.y % TILE_SIDE) as usize..][..part.rows()].iter_mut().enumerate() {
-            *bits = words[row * stride];
-        }
-    }
+    cut_into(&mut bits, mask, tile);
     bits
+}
+
+/// Copies the rows of a mask that lie in one tile, and returns which they are.
+#[inline(always)]
+pub fn cut_into(bits: &mut Bits, mask: &Mask, tile: Cell) -> Range<usize> {
+    let (rect, part) = (mask.rect(), mask.rect().intersect(cells_of(tile)));
+    if part.is_empty() {
+        return 0..0;
+    }
+    let (tiles, top) = (tile_rect(rect), (part.min.y % TILE_SIDE) as usize);
+    let (rows, stride, column) = (top..top + part.rows(), tiles.columns(), (tile.x - tiles.min.x) as usize);
+    let words = &mask.words()[(part.min.y - rect.min.y) as usize * stride..];
+    let copied = bits[rows.clone()].iter_mut();
+    // Most masks are one or two words wide, and a stride that is known copies several rows at once.
+    match (stride, column) {
+        (1, _) => copied.zip(words).for_each(|(bits, &word)| *bits = word),
+        (2, 0) => copied.zip(words.as_chunks().0).for_each(|(bits, &[word, _])| *bits = word),
+        (2, _) => copied.zip(words.as_chunks().0).for_each(|(bits, &[_, word])| *bits = word),
+        _ => copied.zip(words.chunks_exact(stride)).for_each(|(bits, row)| *bits = row[column]),
+    }
+    rows
 }
 
 /// The size of the words of a mask over `rect`.
 pub fn mask_bytes(rect: CellRect) -> usize {
-    Mask::words_per_row(rect) * rect.rows() * size_of::<u64>()
+    tile_rect(rect).columns() * rect.rows() * size_of::<u64>()
 }
 
 /// Holds no empty tile. Clones share their tiles until one is written.
@@ -64,8 +92,7 @@ impl BitGrid {
     }
 
     pub fn get(&self, cell: Cell) -> bool {
-        let tile = self.tile(Cell::new(cell.x.div_euclid(TILE_SIDE), cell.y.div_euclid(TILE_SIDE)));
-        tile[cell.y.rem_euclid(TILE_SIDE) as usize] >> cell.x.rem_euclid(TILE_SIDE) & 1 != 0
+        self.tile(tile_of(cell))[cell.y.rem_euclid(TILE_SIDE) as usize] >> cell.x.rem_euclid(TILE_SIDE) & 1 != 0
     }
 
     /// Returns whether that changed the tile.
