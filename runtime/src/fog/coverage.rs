@@ -47,6 +47,10 @@ impl Coverage {
 
     /// Does the part of an update that needs no new mask.
     pub fn prepare(&mut self, plan: &MaskPlan, areas: &AreaChanges, sharing: &Sharing) {
+        // First, while the tiles that a former ally showed can still be found.
+        if self.sharing != *sharing {
+            self.share(sharing);
+        }
         for &id in &plan.evicted {
             if let Some((team, mask)) = self.cache.remove(id) {
                 self.replace(team, &mask, &Mask::default());
@@ -61,9 +65,6 @@ impl Coverage {
         }
         for area in &areas.removed {
             self.replace(area.team, &area.mask, &Mask::default());
-        }
-        if self.sharing != *sharing {
-            self.share(sharing);
         }
     }
 

@@ -126,6 +126,21 @@ fn a_cache_that_holds_only_some_masks_changes_nothing() {
 }
 
 #[test]
+fn an_ally_that_leaves_as_it_moves_takes_its_sight_along() {
+    for cache_megabytes in [0, 1] {
+        let mut fog = flat_fog(256, Budget { cache_megabytes, ..Budget::default() });
+        let id = fog.add_revealer(1, unit(20, 20)).unwrap();
+        fog.share_vision(1, 0, true).unwrap();
+        tick(&mut fog);
+        assert!(fog.is_visible(0, Cell::new(20, 20)));
+        fog.share_vision(1, 0, false).unwrap();
+        fog.set_revealer(id, unit(200, 200));
+        tick(&mut fog);
+        assert_eq!(fog.visible(0).count(), 0);
+    }
+}
+
+#[test]
 fn a_crowd_in_one_cell_leaves_sight_only_with_its_last_member() {
     let mut fog = flat_fog(8, Budget::default());
     let ids: Vec<_> = (0..300).map(|_| fog.add_revealer(0, unit(3, 3)).unwrap()).collect();
