@@ -153,7 +153,8 @@ impl Fog {
         Update { from_scratch, masks, areas: area_changes, sharing: sharing.clone() }
     }
 
-    fn finish_with(&mut self, batch: Batch, backend: &mut dyn Backend) -> Result<(), Error> {
+    /// Computes the masks of a batch on a backend, a bounded amount at a time, and finishes it.
+    pub fn finish_with(&mut self, batch: Batch, backend: &mut dyn Backend) -> Result<(), Error> {
         batch.terrain_changed.iter().for_each(|&rect| backend.terrain_changed(self.fog_terrain(), rect));
         self.finish(&batch, |coverage, terrain, targets| {
             let largest = targets.iter().map(|target| mask_bytes(target.window)).max().unwrap_or(1);
