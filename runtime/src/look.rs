@@ -135,7 +135,14 @@ pub struct DistanceFog {
 
 impl Default for DistanceFog {
     fn default() -> Self {
-        Self { mode: DistanceMode::Off, color: Rgb::hex(0xb4c4d2), start: 40.0, end: 400.0, density: 0.004, radial: false }
+        Self {
+            mode: DistanceMode::Off,
+            color: Rgb::hex(0xb4c4d2),
+            start: 40.0,
+            end: 400.0,
+            density: 0.004,
+            radial: false,
+        }
     }
 }
 
@@ -244,12 +251,22 @@ pub struct Snow {
 
 impl Snow {
     pub fn level_at(&self, seconds: f64) -> f64 {
-        if self.build_up_seconds > 0.0 { self.level * (seconds / self.build_up_seconds).clamp(0.0, 1.0) } else { self.level }
+        if self.build_up_seconds > 0.0 {
+            self.level * (seconds / self.build_up_seconds).clamp(0.0, 1.0)
+        } else {
+            self.level
+        }
     }
 }
 
 impl Default for Snow {
     fn default() -> Self {
-        Self { level: 0.0, color: Rgb::hex(0xf2f6ff), direction: [0.0, 1.0, 0.0], softness: 0.08, build_up_seconds: 0.0 }
+        Self {
+            level: 0.0,
+            color: Rgb::hex(0xf2f6ff),
+            direction: [0.0, 1.0, 0.0],
+            softness: 0.08,
+            build_up_seconds: 0.0,
+        }
     }
 }

@@ -35,7 +35,17 @@ impl Mask {
         &self.words
     }
 
+    /// The caller keeps the bits outside the rectangle zero.
+    pub(crate) fn words_mut(&mut self) -> &mut [u64] {
+        &mut self.words
+    }
+
     /// The word that holds `cell`, which is inside the rectangle.
+    pub(crate) fn word_mut(&mut self, cell: Cell) -> &mut u64 {
+        let index = self.word_index(cell);
+        &mut self.words[index]
+    }
+
     fn word_index(&self, cell: Cell) -> usize {
         (cell.y - self.rect.min.y) as usize * Self::words_per_row(self.rect)
             + (cell.x / 64 - self.rect.min.x / 64) as usize
@@ -48,8 +58,7 @@ impl Mask {
     /// Sets a cell inside the rectangle.
     pub fn set(&mut self, cell: Cell) {
         assert!(self.rect.contains(cell));
-        let index = self.word_index(cell);
-        self.words[index] |= 1 << (cell.x % 64);
+        *self.word_mut(cell) |= 1 << (cell.x % 64);
     }
 
     pub fn count(&self) -> u64 {

@@ -1,10 +1,124 @@
-use crate::{Backend, Mask, Reference, Revealer, Terrain};
+//! The tuned backend. It gives the reference's bits, by one of two methods that it picks for each revealer:
+//!
+//! - `beams`, where each cell either stops every line or none: walls, brush and levels.
+//! - `horizon`, where that depends on the line's height: hills and low obstacles.
+//!
+//! Both find the cells with a clear line, and `lighting` turns those into the mask.
 
-#[derive(Debug, Default)]
-pub struct Cpu {}
+mod beams;
+mod cone;
+mod horizon;
+mod lighting;
+mod octants;
+mod quadrants;
+mod ray;
+mod scene;
+mod survey;
+
+use crate::{Backend, CellRect, Mask, Revealer, Terrain};
+use fearless_simd::{Level, Simd, dispatch};
+use horizon::Horizon;
+use quadrants::{Circle, Frame, Planes};
+use rayon::prelude::*;
+use scene::Scene;
+use std::cell::RefCell;
+use survey::Survey;
+
+/// A batch whose radii, in cells, add up to less than this is done before other threads could wake.
+const LEAST_SHARED_WORK: i32 = 512;
+
+/// The working memory for heights grows with the square of the radius, so past this reach it is given back.
+const LARGEST_KEPT_REACH: i32 = 512;
+
+/// The fast backend: SIMD chosen at run time, on the threads of the current rayon pool.
+#[derive(Debug)]
+pub struct Cpu {
+    level: Level,
+    survey: Option<Survey>,
+}
+
+impl Default for Cpu {
+    fn default() -> Self {
+        Self { level: Level::new(), survey: None }
+    }
+}
+
+#[cfg(feature = "testing")]
+impl Cpu {
+    /// One backend for each instruction set that this processor has.
+    pub fn at_every_simd_level() -> Vec<Self> {
+        let best = Level::new();
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        let levels = [
+            best.as_sse2().map(Simd::level),
+            best.as_sse4_2().map(Simd::level),
+            best.as_avx2().map(Simd::level),
+            best.as_avx512().map(Simd::level),
+        ];
+        #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+        let levels = [Some(best)];
+        levels.into_iter().flatten().map(|level| Self { level, survey: None }).collect()
+    }
+}
 
 impl Backend for Cpu {
     fn masks(&mut self, terrain: &Terrain, revealers: &[Revealer]) -> Vec<Mask> {
-        Reference.masks(terrain, revealers)
+        let (level, survey) = (self.level, &*self.survey.get_or_insert_with(|| Survey::new(terrain)));
+        let mask = |revealer: &Revealer| {
+            SCRATCH.with_borrow_mut(|scratch| dispatch!(level, simd => scratch.mask(simd, terrain, survey, revealer)))
+        };
+        if is_worth_sharing(revealers) {
+            revealers.par_iter().map(mask).collect()
+        } else {
+            revealers.iter().map(mask).collect()
+        }
+    }
+
+    fn terrain_changed(&mut self, terrain: &Terrain, changed: CellRect) {
+        if let Some(survey) = &mut self.survey {
+            survey.update(terrain, changed);
+        }
+    }
+}
+
+fn is_worth_sharing(revealers: &[Revealer]) -> bool {
+    let mut work = 0;
+    let is_enough = |revealer: &Revealer| {
+        work += revealer.reach() + 1;
+        work >= LEAST_SHARED_WORK
+    };
+    revealers.len() > 1 && revealers.iter().any(is_enough) && rayon::current_num_threads() > 1
+}
+
+thread_local!(static SCRATCH: RefCell<Scratch> = RefCell::default());
+
+/// Memory that a thread reuses from one revealer to the next.
+#[derive(Default)]
+struct Scratch {
+    circle: Circle,
+    planes: Planes,
+    beams: Vec<beams::Beam>,
+    horizon: Horizon,
+}
+
+impl Scratch {
+    #[inline(always)]
+    fn mask<S: Simd>(&mut self, simd: S, terrain: &Terrain, survey: &Survey, revealer: &Revealer) -> Mask {
+        let window = revealer.window(terrain.rect());
+        if window.is_empty() {
+            return Mask::new(window);
+        }
+        let frame = Frame::new(revealer.cell, window, self.circle.widths(revealer.range_squared()));
+        let scene = Scene::new(simd, terrain, survey, revealer, window);
+        self.planes.reset(&frame);
+        if scene.needs_heights {
+            self.horizon.sweep(simd, &scene, &frame, &mut self.planes);
+            if frame.reach() as i32 > LARGEST_KEPT_REACH {
+                self.horizon = Horizon::default();
+            }
+        } else {
+            beams::sweep(simd, &scene, &frame, &mut self.planes, &mut self.beams);
+        }
+        lighting::reveal(simd, &scene, &frame, &mut self.planes)
     }
 }

@@ -22,7 +22,10 @@ pub fn read<T: DeserializeOwned>(text: &str, format: &str, newest: u32) -> Resul
     require!(header.format == format, "its format is {:?}, not {format:?}", header.format);
     let version = header.version.and_then(|version| version.as_u64()).unwrap_or(0);
     require!(version >= 1, "its version is missing, or is not a whole number from 1 up");
-    require!(version <= newest.into(), "it is version {version}, from a newer Fogwright; this one reads up to version {newest}");
+    require!(
+        version <= newest.into(),
+        "it is version {version}, from a newer Fogwright; this one reads up to version {newest}"
+    );
     parse(text)
 }
 

@@ -68,15 +68,24 @@ pub struct Heights {
 
 impl Heights {
     pub fn validate(&self) -> Result<(), Error> {
-        require!((1e-9..=1e6).contains(&self.height_step), "height_step must be from 1e-9 to 1e6, not {}", self.height_step);
-        require!(self.rule != RuleName::Levels || self.level_height >= 1, "the levels rule needs a level_height of 1 or more");
+        require!(
+            (1e-9..=1e6).contains(&self.height_step),
+            "height_step must be from 1e-9 to 1e6, not {}",
+            self.height_step
+        );
+        require!(
+            self.rule != RuleName::Levels || self.level_height >= 1,
+            "the levels rule needs a level_height of 1 or more"
+        );
         Ok(())
     }
 
     pub fn rule(&self) -> Rule {
         match self.rule {
             RuleName::LineOfSight => Rule::LineOfSight,
-            RuleName::Levels => Rule::Levels { level_height: NonZeroU16::new(self.level_height).unwrap_or(NonZeroU16::MIN) },
+            RuleName::Levels => {
+                Rule::Levels { level_height: NonZeroU16::new(self.level_height).unwrap_or(NonZeroU16::MIN) }
+            }
         }
     }
 }
@@ -141,7 +150,9 @@ pub struct Presets {
 
 impl Presets {
     pub fn validate(&self) -> Result<(), Error> {
-        for (what, chosen, count) in [("look", self.look, self.looks.len()), ("budget", self.budget, self.budgets.len())] {
+        for (what, chosen, count) in
+            [("look", self.look, self.looks.len()), ("budget", self.budget, self.budgets.len())]
+        {
             require!(chosen < count.max(1), "presets.{what} is {chosen}, but there are only {count} {what}s");
         }
         self.budgets.iter().try_for_each(|named| named.budget.validate())
@@ -179,10 +190,15 @@ impl Export {
     /// A file need not list its teams: each name that it uses is one.
     fn add_missing_teams(&mut self) -> Result<(), Error> {
         let revealers = self.revealers.iter().map(|revealer| &revealer.placement);
-        let others = self.hiders.iter().map(|hider| &hider.placement).chain(self.areas.iter().map(|area| &area.placement));
+        let others =
+            self.hiders.iter().map(|hider| &hider.placement).chain(self.areas.iter().map(|area| &area.placement));
         let allies: Vec<String> = self.teams.iter().flat_map(|team| team.shares_vision_with.clone()).collect();
         let used = revealers.chain(others).map(|placement| &placement.team).chain(&allies);
-        let new_team = |name: &str, index: usize| Team { name: name.to_owned(), color: team_color(index), shares_vision_with: Vec::new() };
+        let new_team = |name: &str, index: usize| Team {
+            name: name.to_owned(),
+            color: team_color(index),
+            shares_vision_with: Vec::new(),
+        };
         for name in used.filter(|name| !name.is_empty()) {
             if self.teams.iter().all(|team| team.name != *name) {
                 self.teams.push(new_team(name, self.teams.len()));

@@ -57,7 +57,8 @@ pub struct Timing {
 
 impl Timing {
     pub fn covers(&self, seconds: f64) -> bool {
-        seconds >= self.start_seconds && (self.duration_seconds <= 0.0 || seconds < self.start_seconds + self.duration_seconds)
+        seconds >= self.start_seconds
+            && (self.duration_seconds <= 0.0 || seconds < self.start_seconds + self.duration_seconds)
     }
 }
 
@@ -118,8 +119,19 @@ pub struct Integers {
 impl From<Revealer> for Integers {
     fn from(revealer: Revealer) -> Self {
         let Revealer { cell, radius_squared, near_squared, eye, target, cone, .. } = revealer;
-        let (cone_left, cone_right, cone_wide) = cone.map(|cone| (cone.left, cone.right, cone.wide)).unwrap_or_default();
-        Self { column: cell.x, row: cell.y, radius_squared, near_squared, eye, target, cone_left, cone_right, cone_wide }
+        let (cone_left, cone_right, cone_wide) =
+            cone.map(|cone| (cone.left, cone.right, cone.wide)).unwrap_or_default();
+        Self {
+            column: cell.x,
+            row: cell.y,
+            radius_squared,
+            near_squared,
+            eye,
+            target,
+            cone_left,
+            cone_right,
+            cone_wide,
+        }
     }
 }
 
@@ -173,7 +185,10 @@ impl Runs {
     /// The cells that are on `map`.
     pub fn cells(&self, map: crate::CellRect) -> Vec<Cell> {
         let rects = self.0.as_chunks().0.iter().map(|&[row, column, length]| {
-            crate::CellRect::new(Cell::new(column, row), Cell::new(column.saturating_add(length), row.saturating_add(1)))
+            crate::CellRect::new(
+                Cell::new(column, row),
+                Cell::new(column.saturating_add(length), row.saturating_add(1)),
+            )
         });
         rects.flat_map(|rect| rect.intersect(map).cells()).collect()
     }

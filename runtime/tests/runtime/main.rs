@@ -1,3 +1,4 @@
+mod cpu;
 mod fog;
 mod fog_lockstep;
 mod fog_model;
