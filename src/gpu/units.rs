@@ -1,0 +1,106 @@
+//! Units as instances of a few shapes.
+
+use super::mesh::{Mesh, Paint};
+use super::{Gpu, Projection};
+use crate::map::Map;
+use crate::play::{Figure, Unit};
+use glam::{Vec2, Vec3, Vec4};
+use std::f32::consts::{FRAC_1_SQRT_2, FRAC_PI_4};
+use std::ops::Range;
+
+const FIGURES: [Figure; 3] = [Figure::Revealer, Figure::Hider, Figure::Building];
+/// A unit stays this wide, however far away it is.
+const LEAST_PIXELS: f64 = 11.0;
+
+#[repr(C)]
+#[derive(Debug, Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+pub struct UnitInstance {
+    place: [f32; 4],
+    size: Vec2,
+    color: [f32; 3],
+}
+
+impl UnitInstance {
+    pub const ATTRIBUTES: [wgpu::VertexAttribute; 3] =
+        wgpu::vertex_attr_array![3 => Float32x4, 4 => Float32x2, 5 => Float32x3];
+
+    fn new(unit: &Unit, map: &Map, projection: &Projection, least_pixels: f64) -> Self {
+        let foot = projection.on_ground(map, unit.pose.position);
+        let [width, height] = unit.size.map(|length| length / map.settings.bounds.cell_size);
+        let shown_width = width.max(least_pixels / projection.pixels_per_cell(foot));
+        let color = unit.color.to_linear().map(|channel| if unit.remembered { 0.04 + 0.2 * channel } else { channel });
+        let place = Vec4::from((foot.as_vec3(), unit.pose.facing_degrees.to_radians() as f32)).to_array();
+        Self {
+            place,
+            size: Vec2::new(
+                shown_width as f32,
+                height.max(shown_width.min(1.3 * (shown_width - width) + height)) as f32,
+            ),
+            color,
+        }
+    }
+}
+
+pub struct UnitMeshes {
+    vertices: wgpu::Buffer,
+    ranges: [Range<u32>; 3],
+}
+
+impl UnitMeshes {
+    pub fn new(gpu: &Gpu) -> Self {
+        let mut mesh = Mesh::default();
+        let ranges = FIGURES.map(|figure| {
+            let start = mesh.0.len() as u32;
+            add_figure(&mut mesh, figure);
+            start..mesh.0.len() as u32
+        });
+        Self { vertices: gpu.buffer_of(&mesh.0, wgpu::BufferUsages::VERTEX), ranges }
+    }
+
+    pub fn draw(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass, units: &[Unit], map: &Map, projection: &Projection) {
+        // On a minimap, or in a crowd, full-sized markers would hide the map.
+        let least_pixels =
+            LEAST_PIXELS.min(projection.size.min_element() / 30.0).min(600.0 / (units.len() as f64).sqrt());
+        pass.set_vertex_buffer(0, self.vertices.slice(..));
+        for (figure, range) in FIGURES.into_iter().zip(self.ranges.clone()) {
+            let of_figure = units.iter().filter(|unit| unit.figure == figure);
+            let instances: Vec<_> =
+                of_figure.map(|unit| UnitInstance::new(unit, map, projection, least_pixels)).collect();
+            if !instances.is_empty() {
+                pass.set_vertex_buffer(1, gpu.buffer_of(&instances, wgpu::BufferUsages::VERTEX).slice(..));
+                pass.draw(range, 0..instances.len() as u32);
+            }
+        }
+    }
+}
+
+/// One unit wide and high, facing north.
+fn add_figure(mesh: &mut Mesh, figure: Figure) {
+    const TEAM: Paint = [0, 0, 0, 255];
+    const PALE: Paint = [255, 255, 255, 70];
+    const DARK: Paint = [18, 20, 28, 10];
+    let mut lathe = |sides, turn, profile: &[[f32; 2]], paint| {
+        mesh.lathe(
+            Vec3::ZERO,
+            sides,
+            turn,
+            &profile.iter().map(|&[radius, height]| [radius, height, 1.0]).collect::<Vec<_>>(),
+            paint,
+        );
+    };
+    match figure {
+        Figure::Revealer => {
+            lathe(10, 0.0, &[[0.62, -0.1], [0.62, 0.06], [0.0, 0.08]], DARK);
+            lathe(10, 0.0, &[[0.5, 0.06], [0.24, 0.62], [0.34, 0.72], [0.0, 0.76]], TEAM);
+            lathe(8, 0.0, &[[0.1, 0.72], [0.24, 0.84], [0.17, 0.96], [0.0, 1.0]], PALE);
+        }
+        Figure::Hider => {
+            lathe(4, 0.0, &[[0.8, -0.1], [0.8, 0.06], [0.0, 0.08]], DARK);
+            lathe(4, 0.0, &[[0.1, 0.06], [0.62, 0.5], [0.0, 1.0]], TEAM);
+        }
+        Figure::Building => {
+            lathe(4, FRAC_PI_4, &[[0.62, -0.3], [0.62, 0.55]], PALE);
+            lathe(4, FRAC_PI_4, &[[FRAC_1_SQRT_2, 0.55], [0.0, 1.0]], TEAM);
+        }
+    }
+}

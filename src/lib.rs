@@ -1,0 +1,12 @@
+//! The Fogwright editor. Dependencies point one way: `ui`, `cli` -> `gpu`, `edit`, `import`, `export` -> `play` -> `map`.
+
+pub mod cli;
+pub mod export;
+pub mod files;
+pub mod gpu;
+pub mod import;
+pub mod json;
+pub mod map;
+pub mod play;
+pub mod progress;
+pub mod ui;

@@ -1,0 +1,76 @@
+//! The `.fogmap` file.
+
+use super::tile_file::{TileLine, grid_of, lines_of};
+use super::{Catalog, Id, Map, Object, Settings, paths};
+use crate::files;
+use anyhow::{Context, Result, ensure};
+use fogwright_runtime::export::header;
+use serde::{Deserialize, Serialize};
+use serde_json::value::to_raw_value;
+use std::io::Write;
+use std::path::Path;
+use std::sync::Arc;
+
+pub const FORMAT: &str = "fogwright-map";
+const VERSION: u32 = 1;
+
+/// Objects and tiles are written as ready-made lines, and read as values.
+#[derive(Serialize, Deserialize)]
+struct MapFile<ObjectLine, Tile> {
+    format: String,
+    version: u32,
+    settings: Settings,
+    catalog: Catalog,
+    objects: Vec<ObjectLine>,
+    ground: Vec<Tile>,
+    obstacles: Vec<Tile>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct ObjectLine {
+    id: Id,
+    #[serde(flatten)]
+    object: Arc<Object>,
+}
+
+impl Map {
+    pub fn save(&self, path: &Path) -> Result<()> {
+        files::replace(path, |writer| self.write_json(writer, &files::folder_of(path)))
+    }
+
+    /// `folder` is where the file will be.
+    pub fn write_json(&self, writer: &mut dyn Write, folder: &Path) -> Result<()> {
+        let mut catalog = Catalog::clone(&self.catalog);
+        paths::make_relative(catalog.picture_paths(), folder);
+        let objects = self.objects.iter().map(|(&id, object)| to_raw_value(&ObjectLine { id, object: object.clone() }));
+        let file = MapFile {
+            format: FORMAT.to_owned(),
+            version: VERSION,
+            settings: self.settings,
+            catalog,
+            objects: objects.collect::<Result<_, _>>()?,
+            ground: lines_of(&self.ground),
+            obstacles: lines_of(&self.obstacles),
+        };
+        crate::json::write(writer, &file)
+    }
+
+    /// `folder` is where the file is.
+    pub fn from_json(text: &str, folder: &Path) -> Result<Self> {
+        let mut file: MapFile<ObjectLine, TileLine> = header::read(text, FORMAT, VERSION)?;
+        file.settings.validate()?;
+        paths::make_absolute(file.catalog.picture_paths(), folder);
+        let mut map = Self {
+            settings: file.settings,
+            catalog: Arc::new(file.catalog),
+            objects: Default::default(),
+            ground: grid_of(file.ground, file.settings.rect()).context("ground")?,
+            obstacles: grid_of(file.obstacles, file.settings.rect()).context("obstacles")?,
+        };
+        for ObjectLine { id, object } in file.objects {
+            ensure!(map.objects.insert(id, object).is_none(), "two objects have the id {}", String::from(id));
+        }
+        map.validate()?;
+        Ok(map)
+    }
+}

@@ -1,0 +1,87 @@
+//! A grid in a map file: one line for each tile.
+
+use super::grid::{Grid, Sample, TILE_CELLS, TILE_SIDE, Tile};
+use anyhow::{Context, Result, bail, ensure};
+use fogwright_runtime::export::grid::{pack, unpack};
+use fogwright_runtime::{Cell, CellRect};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use serde_json::value::{RawValue, to_raw_value};
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+/// A tile of one value has `fill`, and any other has `data`.
+#[derive(Serialize, Deserialize)]
+pub struct TileLine {
+    at: Cell,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    fill: Option<u16>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    data: Option<String>,
+}
+
+/// Blank tiles have lines too, so that painting two of them never inserts at one place and conflicts in git.
+pub fn lines_of<T: Sample>(grid: &Grid<T>) -> Vec<Box<RawValue>> {
+    let line = |&(at, tile): &(Cell, &Arc<Tile<T>>)| {
+        let fill = tile.cells.iter().all(|&value| value == tile.cells[0]).then(|| tile.cells[0].into());
+        let data = fill.is_none().then(|| tile.stored.get_or_init(|| encode(&tile.cells)).clone());
+        to_raw_value(&TileLine { at, fill, data }).expect("a tile is plain data")
+    };
+    grid.tiles().collect::<Vec<_>>().par_iter().map(line).collect()
+}
+
+pub fn grid_of<T: Sample>(lines: Vec<TileLine>, map: CellRect) -> Result<Grid<T>> {
+    let wanted = map.in_blocks(TILE_SIDE);
+    let mut seen = HashSet::new();
+    let mut blanks = HashMap::new();
+    for line in &lines {
+        ensure!(wanted.contains(line.at), "tile {:?} is off the map", <[i32; 2]>::from(line.at));
+        ensure!(seen.insert(line.at), "tile {:?} is there twice", <[i32; 2]>::from(line.at));
+        if let Some(fill) = line.fill {
+            let value = T::try_from(fill).ok().with_context(|| format!("the fill {fill} is too large"))?;
+            blanks.entry(fill).or_insert_with(|| Tile::new(vec![value; TILE_CELLS]));
+        }
+    }
+    ensure!(
+        lines.len() == wanted.area(),
+        "it has the wrong length: {} tiles, where the map's size needs {}",
+        lines.len(),
+        wanted.area()
+    );
+    let tile = |TileLine { at, fill, data }| {
+        let name = format!("tile {:?}", <[i32; 2]>::from(at));
+        match (fill, data) {
+            (Some(fill), None) => Ok((at, blanks[&fill].clone())),
+            (None, Some(data)) => Ok((at, Arc::new(Tile { cells: decode(&name, &data)?, stored: data.into() }))),
+            _ => bail!("{name} needs either fill or data"),
+        }
+    };
+    Ok(Grid::from_tiles(lines.into_par_iter().map(tile).collect::<Result<Vec<_>>>()?))
+}
+
+/// Heights are stored as differences from the cell before, low bytes first and then high ones, which deflates well.
+fn encode<T: Sample>(cells: &[T]) -> String {
+    let values: Vec<u16> = cells.iter().map(|&value| value.into()).collect();
+    if size_of::<T>() == 1 {
+        return pack(&values.iter().map(|&value| value as u8).collect::<Vec<_>>());
+    }
+    let differences =
+        values.iter().zip(std::iter::once(&0).chain(&values)).map(|(value, before)| value.wrapping_sub(*before));
+    let (low, high): (Vec<u8>, Vec<u8>) = differences.map(|difference| difference.to_le_bytes().into()).unzip();
+    pack(&[low, high].concat())
+}
+
+fn decode<T: Sample>(name: &str, data: &str) -> Result<Vec<T>> {
+    let bytes = unpack(name, data, TILE_CELLS * size_of::<T>())?;
+    let sample = |value: u16| T::try_from(value).unwrap_or_default();
+    let (low, high) = bytes.split_at(TILE_CELLS);
+    if high.is_empty() {
+        return Ok(low.iter().map(|&value| sample(value.into())).collect());
+    }
+    let mut value = 0u16;
+    let mut next = |difference| {
+        value = value.wrapping_add(u16::from_le_bytes(difference));
+        sample(value)
+    };
+    Ok(low.iter().zip(high).map(|(&low, &high)| next([low, high])).collect())
+}

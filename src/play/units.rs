@@ -1,0 +1,60 @@
+//! The units that a team would be shown.
+
+use super::cast::Part;
+use super::{Play, Pose};
+use crate::map::{Id, Role, corner_of};
+use fogwright_runtime::look::Rgb;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Figure {
+    Revealer,
+    Hider,
+    Building,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Unit {
+    pub id: Id,
+    pub figure: Figure,
+    pub pose: Pose,
+    /// Width and height, in world units.
+    pub size: [f64; 2],
+    pub color: Rgb,
+    /// Shown as last seen.
+    pub remembered: bool,
+}
+
+impl Play {
+    /// With no team, every unit that exists now.
+    pub fn units(&self, viewer: Option<usize>) -> Vec<Unit> {
+        let (map, fog) = (&self.map, &self.fog);
+        let viewer = viewer.filter(|&team| team < fog.teams());
+        let unit = |(&id, object): (&Id, &std::sync::Arc<crate::map::Object>)| {
+            let (mut pose, team) = (self.pose(id, object), map.catalog.team_index(object.team));
+            let stranger = viewer.filter(|&viewer| viewer != team);
+            let (figure, size, remembered) = match (object.role, *self.cast.parts.get(&id)?) {
+                (Role::Revealer(overrides), _) => {
+                    if stranger.is_some_and(|viewer| !fog.is_visible(viewer, map.settings.local_cell(pose.position))) {
+                        return None;
+                    }
+                    (Figure::Revealer, [1.4, map.senses(&overrides).sight.eye_height.clamp(1.0, 12.0) + 0.4], false)
+                }
+                (Role::Hider(body), Part::Hider(hider)) => {
+                    let unseen_by = stranger.filter(|&viewer| !fog.hider_is_seen(hider, viewer));
+                    if let Some(viewer) = unseen_by {
+                        let last = fog.last_seen(hider, viewer)?.footprint.translate(map.settings.corner);
+                        pose.position = (corner_of(last.min) + corner_of(last.max)) / 2.0;
+                    }
+                    (
+                        if body.remembered { Figure::Building } else { Figure::Hider },
+                        [body.width, body.height],
+                        unseen_by.is_some(),
+                    )
+                }
+                _ => return None,
+            };
+            Some(Unit { id, figure, pose, size, color: map.catalog.teams[team].color, remembered })
+        };
+        map.objects.iter().filter_map(unit).collect()
+    }
+}
