@@ -27,7 +27,7 @@ pub struct Stats {
 impl Fog {
     /// What a team sees, shared vision included. Map-wide, in fog cells.
     ///
-    /// The first call after a change builds the whole mask; [`Self::visible_in`] reads a dirty part for less.
+    /// The first call builds the mask, and ticks keep it up from then on.
     pub fn visible(&self, team: usize) -> &Mask {
         self.views.get(team).map_or(&NOTHING, View::visible)
     }

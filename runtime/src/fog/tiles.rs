@@ -70,6 +70,17 @@ pub fn cut_into(bits: &mut Bits, mask: &Mask, tile: Cell) -> Range<usize> {
     rows
 }
 
+/// Replaces the part of a mask that lies in one tile.
+pub fn paste(mask: &mut Mask, tile: Cell, bits: &Bits) {
+    let (rect, part) = (mask.rect(), mask.rect().intersect(cells_of(tile)));
+    let (tiles, words) = (tile_rect(rect), mask.words_mut());
+    for y in part.min.y..part.max.y {
+        let inside = u64::MAX >> (TILE_SIDE as usize - part.columns()) << (part.min.x % TILE_SIDE);
+        let index = (y - rect.min.y) as usize * tiles.columns() + (tile.x - tiles.min.x) as usize;
+        words[index] = bits[(y % TILE_SIDE) as usize] & inside;
+    }
+}
+
 /// The size of the words of a mask over `rect`.
 pub fn mask_bytes(rect: CellRect) -> usize {
     tile_rect(rect).columns() * rect.rows() * size_of::<u64>()
@@ -110,18 +121,11 @@ impl BitGrid {
 
     /// `rect` has no negative coordinate.
     pub fn to_mask(&self, rect: CellRect) -> Mask {
-        let stride = Mask::words_per_row(rect);
-        let mut words = vec![0; stride * rect.rows()];
-        for tile in tiles_of(rect) {
-            let Some(bits) = self.tiles.get(&tile) else { continue };
-            let part = cells_of(tile).intersect(rect);
-            let inside = u64::MAX >> (TILE_SIDE as usize - part.columns()) << (part.min.x % TILE_SIDE);
-            let column = (tile.x - rect.min.x / TILE_SIDE) as usize;
-            for y in part.min.y..part.max.y {
-                words[(y - rect.min.y) as usize * stride + column] = bits[(y % TILE_SIDE) as usize] & inside;
-            }
+        let mut mask = Mask::new(rect);
+        for (tile, bits) in tiles_of(rect).filter_map(|tile| Some((tile, self.tiles.get(&tile)?))) {
+            paste(&mut mask, tile, bits);
         }
-        Mask::from_words(rect, words)
+        mask
     }
 
     pub fn bytes(&self) -> usize {

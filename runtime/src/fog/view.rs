@@ -1,7 +1,7 @@
 //! What one team sees and has seen.
 
 use super::regrow::Regrow;
-use super::tiles::{BitGrid, Bits, cells_of, cut, tiles_of, union, without};
+use super::tiles::{BitGrid, Bits, cells_of, cut, paste, tiles_of, union, without};
 use crate::{Cell, CellRect, Mask};
 use rustc_hash::FxHashSet;
 use std::sync::OnceLock;
@@ -28,6 +28,7 @@ pub struct View {
     map: CellRect,
     knowledge: Knowledge,
     dirty: FxHashSet<Cell>,
+    /// Map-wide copies, kept up from when they are first asked for.
     visible_mask: OnceLock<Mask>,
     explored_mask: OnceLock<Mask>,
 }
@@ -52,14 +53,14 @@ impl View {
 
     fn set_visible(&mut self, tile: Cell, bits: &Bits) {
         if self.knowledge.visible.set_tile(tile, bits) {
-            self.visible_mask.take();
+            self.visible_mask.get_mut().into_iter().for_each(|mask| paste(mask, tile, bits));
             self.dirty.insert(tile);
         }
     }
 
     fn set_explored(&mut self, tile: Cell, bits: &Bits) {
         if self.knowledge.explored.set_tile(tile, bits) {
-            self.explored_mask.take();
+            self.explored_mask.get_mut().into_iter().for_each(|mask| paste(mask, tile, bits));
             self.dirty.insert(tile);
         }
     }
