@@ -1,6 +1,7 @@
 //! The Fogwright editor. Dependencies point one way: `ui`, `cli` -> `gpu`, `edit`, `import`, `export` -> `play` -> `map`.
 
 pub mod cli;
+pub mod edit;
 pub mod export;
 pub mod files;
 pub mod gpu;

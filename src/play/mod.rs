@@ -154,6 +154,11 @@ impl Play {
         self.cast.pose(id, object, self.map.settings.bounds.cell_size, self.seconds())
     }
 
+    /// Whether the user has taken a unit off its place or its patrol.
+    pub fn is_walked(&self, id: Id) -> bool {
+        self.cast.walkers.contains_key(&id)
+    }
+
     /// Whether an object exists now, and for a door, whether it is closed.
     pub fn is_present(&self, id: Id) -> bool {
         self.cast.parts.contains_key(&id)
