@@ -26,8 +26,8 @@ struct Air {
     overlay_rect: vec4<f32>,
     // 0 the picture, 1 the picture without fog, 2 the softened fog alone, and from 3 one raw channel of the fog.
     shows: u32,
-    unused_a: u32,
-    unused_b: vec2<u32>,
+    padding_a: u32,
+    padding_b: vec2<u32>,
 }
 
 @group(0) @binding(1) var<uniform> air: Air;

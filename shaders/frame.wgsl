@@ -38,9 +38,9 @@ struct Frame {
     normal_tiling: vec3<f32>,
     snow_softness: f32,
     snow_color: vec3<f32>,
-    unused_a: f32,
+    plain_ground: f32,
     snow_direction: vec3<f32>,
-    unused_b: f32,
+    padding: f32,
     // Corner and size.
     reference_rect: vec4<f32>,
 }

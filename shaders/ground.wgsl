@@ -88,6 +88,7 @@ fn fragment(in: Varying) -> Surface {
     var color = lit(albedo, normal, light.z, light.w);
     let hillshade = vec3(pow(saturate(dot(smooth_normal, vec3(-0.5, 0.707, -0.5))), 3.0));
     color = mix(color, hillshade, frame.hillshade * (1.0 - covered));
+    color = mix(color, vec3(0.18), frame.plain_ground * (1.0 - covered));
     if frame.contour_spacing > 0.0 {
         color *= 1.0 - 0.6 * contour(in.position.xz);
     }

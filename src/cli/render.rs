@@ -79,9 +79,7 @@ fn look_named(map: &Map, name: &str) -> Result<Look> {
     if files::ending_of(Path::new(name)) == "json" {
         return looks::open(Path::new(name));
     }
-    let own = &map.catalog.presets.looks;
-    let shipped = looks::built_in().into_iter().filter(|look| own.iter().all(|own| own.name != look.name));
-    let mut all: Vec<Look> = own.iter().cloned().chain(shipped).collect();
+    let mut all = looks::available(&map.catalog);
     let index = position_of("preset", name, &all.iter().map(|look| look.name.as_str()).collect::<Vec<_>>())?;
     Ok(all.swap_remove(index))
 }

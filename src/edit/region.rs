@@ -118,6 +118,10 @@ impl Editor {
         Ok((Clip::of(map, rect, self.layers, self.region.is_some(), ids), rect.min))
     }
 
+    pub fn can_paste(&self) -> bool {
+        self.clipboard.is_some()
+    }
+
     pub fn copy(&mut self) -> Result<()> {
         self.clipboard = Some(self.clip()?.0);
         Ok(())

@@ -17,7 +17,7 @@ const LONGEST_SHADOW_CELLS: f32 = 28.0;
 
 pub struct Dress {
     pub(super) look: Look,
-    pub(super) quality: Quality,
+    pub quality: Quality,
     pub(super) fog: FogPicture,
     pub(super) light: wgpu::TextureView,
     pub(super) albedo: FileTexture,

@@ -22,18 +22,20 @@ pub struct Palette {
     /// By id. Heights are in cells.
     pub materials: Vec<(Style, Rgb, f32)>,
     pub cells_per_step: f32,
+    pub hides_obstacles: bool,
     cell_size: f32,
 }
 
 impl Palette {
-    pub fn of(map: &Map) -> Self {
+    pub fn of(map: &Map, hides_obstacles: bool) -> Self {
         let mut materials = vec![(Style::Flat, Rgb::hex(0), 0.0); 256];
-        for material in &map.catalog.materials {
+        for material in map.catalog.materials.iter().filter(|_| !hides_obstacles) {
             materials[usize::from(material.id)] =
                 (material.style, material.color, material.drawn_height_cells(&map.settings) as f32);
         }
         Self {
             materials,
+            hides_obstacles,
             cells_per_step: map.settings.cells_per_step() as f32,
             cell_size: map.settings.bounds.cell_size as f32,
         }

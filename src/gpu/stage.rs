@@ -26,6 +26,8 @@ pub struct Stage {
     pub(super) changed_cells: Vec<CellRect>,
     pub(super) changed_fog: Tiles,
     is_fresh: bool,
+    /// For the picture only: they still block sight. It counts from the next update.
+    pub hides_obstacles: bool,
 }
 
 /// A number that no earlier call gave.
@@ -37,7 +39,11 @@ pub(super) fn next_version() -> u64 {
 impl Stage {
     /// It shows nothing until its first update.
     pub fn new(gpu: &Gpu, play: &Play) -> Self {
-        let (terrain, palette) = (play.fog().terrain(), Palette::of(play.map()));
+        Self::with_palette(gpu, play, Palette::of(play.map(), false))
+    }
+
+    fn with_palette(gpu: &Gpu, play: &Play, palette: Palette) -> Self {
+        let terrain = play.fog().terrain();
         let rect = terrain.rect();
         let heights: Vec<[f32; 4]> = palette.materials.iter().map(|&(_, _, height)| [height, 0.0, 0.0, 0.0]).collect();
         Self {
@@ -46,6 +52,7 @@ impl Stage {
             obstacles: gpu.grid_texture(rect, TextureFormat::R8Uint),
             cover: gpu.grid_texture(rect, TextureFormat::Rgba8UnormSrgb),
             drawn_heights: gpu.buffer_of(&heights, wgpu::BufferUsages::UNIFORM),
+            hides_obstacles: palette.hides_obstacles,
             palette,
             relief: Relief::new(terrain),
             props: Props::default(),
@@ -66,12 +73,13 @@ impl Stage {
         team: Option<usize>,
         sight: Option<&mut GpuSight>,
     ) {
+        let palette = Palette::of(play.map(), self.hides_obstacles);
         if (changes.rebuilt && !self.is_fresh)
-            || self.palette != Palette::of(play.map())
+            || self.palette != palette
             || self.rect != play.fog().terrain().rect()
             || self.fog.rect != play.fog().fog_terrain().rect()
         {
-            *self = Self::new(gpu, play);
+            *self = Self::with_palette(gpu, play, palette);
         }
         self.changed_cells = if std::mem::take(&mut self.is_fresh) { vec![self.rect] } else { changes.cells.clone() };
         self.changed_cells.retain(|rect| !rect.is_empty());
@@ -89,7 +97,7 @@ impl Stage {
             let [red, green, blue] = color
                 .0
                 .map(|channel| if matches!(style, Style::Tree | Style::Bush) { channel / 8 * 7 } else { channel });
-            [red, green, blue, 255]
+            [red, green, blue, if self.hides_obstacles { 0 } else { 255 }]
         };
         let mut colors: Vec<[u8; 4]> = self.palette.materials.iter().map(color).collect();
         colors[0] = [0; 4];

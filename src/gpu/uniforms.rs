@@ -41,9 +41,9 @@ shader_struct!(Frame in COMPOSITE, tested by frame_is_laid_out_as_in_the_shader 
     normal_tiling: Vec3,
     snow_softness: f32,
     snow_color: Vec3,
-    unused_a: f32,
+    plain_ground: f32,
     snow_direction: Vec3,
-    unused_b: f32,
+    padding: f32,
     reference_rect: [f32; 4],
 });
 
@@ -67,8 +67,8 @@ shader_struct!(Air in COMPOSITE, tested by air_is_laid_out_as_in_the_shader {
     fog_scale: f32,
     overlay_rect: [f32; 4],
     shows: u32,
-    unused_a: u32,
-    unused_b: [u32; 2],
+    padding_a: u32,
+    padding_b: [u32; 2],
 });
 
 /// Ground whose heights differ by less than this, in world units, does not run through all its colours.
@@ -147,6 +147,7 @@ impl Frame {
             normal_tiling: tiling(&surface.normal_map),
             snow_softness: snow.softness as f32,
             snow_color: linear(snow.color),
+            plain_ground: shot.guides.plain_ground.into(),
             snow_direction: DVec3::from(snow.direction).normalize_or(DVec3::Y).as_vec3(),
             reference_rect: reference_rect.map(|value| value as f32),
             ..Self::for_baking(stage, to_sun(&dress.look))

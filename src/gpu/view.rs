@@ -34,6 +34,8 @@ pub struct Guides {
     pub contours: bool,
     pub hillshade: bool,
     pub reference: bool,
+    /// The ground is drawn in one flat grey.
+    pub plain_ground: bool,
 }
 
 /// sRGB colours with alpha, laid over some cells after the fog.

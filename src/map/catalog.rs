@@ -115,7 +115,7 @@ impl Catalog {
             senses: Senses { sight, detector },
         });
         let budgets = vec![NamedBudget { name: "Exact".to_owned(), budget: Budget::default() }];
-        let presets = Presets { looks: looks::built_in().into_iter().take(1).collect(), budgets, ..Presets::default() };
+        let presets = Presets { looks: looks::built_in()[..1].to_vec(), budgets, ..Presets::default() };
         Self {
             materials,
             layers: layers.collect(),
@@ -143,6 +143,15 @@ impl Catalog {
         }
     }
 
+    /// Those that have a name or a material, in order.
+    pub fn layers_in_use(&self) -> std::collections::BTreeSet<u8> {
+        self.layers
+            .iter()
+            .map(|named| named.layer)
+            .chain(self.materials.iter().map(|material| material.sight.layer))
+            .collect()
+    }
+
     pub fn team_index(&self, id: Id) -> usize {
         self.teams.iter().position(|team| team.id == id).unwrap_or(0)
     }
@@ -166,6 +175,13 @@ impl Catalog {
 
     pub fn look_mut(&mut self) -> &mut Look {
         &mut self.presets.looks[self.presets.look]
+    }
+
+    /// Replaces the look in use. No other look may have its name, so it gets a number if one does.
+    pub fn replace_look(&mut self, mut look: Look) {
+        let others = self.presets.looks.iter().enumerate().filter(|&(index, _)| index != self.presets.look);
+        look.name = unique_name(&look.name, others.map(|(_, look)| look.name.as_str()));
+        *self.look_mut() = look;
     }
 
     /// Adds a look under a name of its own, and uses it.

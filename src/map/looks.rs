@@ -7,6 +7,7 @@ use fogwright_runtime::export::header;
 use fogwright_runtime::look::Look;
 use serde::{Deserialize, Serialize};
 use std::path::Path;
+use std::sync::LazyLock;
 
 pub const FORMAT: &str = "fogwright-look";
 const VERSION: u32 = 1;
@@ -20,8 +21,17 @@ struct LookFile {
 }
 
 /// The first is a new map's.
-pub fn built_in() -> Vec<Look> {
-    serde_json::from_str(include_str!("../../assets/looks.json")).expect("the shipped looks are valid")
+pub fn built_in() -> &'static [Look] {
+    static LOOKS: LazyLock<Vec<Look>> = LazyLock::new(|| {
+        serde_json::from_str(include_str!("../../assets/looks.json")).expect("the shipped looks are valid")
+    });
+    &LOOKS
+}
+
+/// A map's own looks, then the shipped ones whose names it does not have.
+pub fn available(catalog: &super::Catalog) -> Vec<Look> {
+    let own = &catalog.presets.looks;
+    own.iter().chain(built_in().iter().filter(|look| own.iter().all(|own| own.name != look.name))).cloned().collect()
 }
 
 pub fn picture_paths(look: &mut Look) -> impl Iterator<Item = &mut String> {
