@@ -1,4 +1,6 @@
 use crate::{Cell, CellRect};
+use fearless_simd::{Level, dispatch};
+use std::ops::Range;
 
 /// One bit per cell over a rectangle of the map; cells outside it read as unset.
 ///
@@ -22,8 +24,9 @@ impl Mask {
         Self { rect, words }
     }
 
+    #[inline]
     pub fn words_per_row(rect: CellRect) -> usize {
-        rect.in_blocks(64).columns()
+        if rect.is_empty() { 0 } else { (((rect.max.x - 1) >> 6) - (rect.min.x >> 6) + 1) as usize }
     }
 
     pub fn rect(&self) -> CellRect {
@@ -41,11 +44,6 @@ impl Mask {
     }
 
     /// The word that holds `cell`, which is inside the rectangle.
-    pub(crate) fn word_mut(&mut self, cell: Cell) -> &mut u64 {
-        let index = self.word_index(cell);
-        &mut self.words[index]
-    }
-
     fn word_index(&self, cell: Cell) -> usize {
         (cell.y - self.rect.min.y) as usize * Self::words_per_row(self.rect)
             + (cell.x / 64 - self.rect.min.x / 64) as usize
@@ -58,7 +56,8 @@ impl Mask {
     /// Sets a cell inside the rectangle.
     pub fn set(&mut self, cell: Cell) {
         assert!(self.rect.contains(cell));
-        *self.word_mut(cell) |= 1 << (cell.x % 64);
+        let index = self.word_index(cell);
+        self.words[index] |= 1 << (cell.x % 64);
     }
 
     pub fn count(&self) -> u64 {
@@ -71,10 +70,45 @@ impl Mask {
             return;
         }
         assert_eq!(self.rect.intersect(other.rect), other.rect);
-        let start = self.word_index(other.rect.min);
-        let rows = self.words[start..].chunks_mut(Self::words_per_row(self.rect));
-        for (row, added) in rows.zip(other.words.chunks_exact(Self::words_per_row(other.rect))) {
-            row.iter_mut().zip(added).for_each(|(word, added)| *word |= added);
+        dispatch!(Level::new(), _ => self.merge_words(other));
+    }
+
+    #[inline(always)]
+    fn merge_words(&mut self, other: &Self) {
+        let (stride, width) = (Self::words_per_row(self.rect), Self::words_per_row(other.rect));
+        let rows = other.rows_in_use();
+        if rows.is_empty() {
+            return;
         }
+        let start = self.word_index(other.rect.min) + rows.start * stride;
+        let (words, added) = (&mut self.words[start..], &other.words[rows.start * width..rows.end * width]);
+        // A revealer's rows are a few words long, and a loop of unknown length costs more than they do.
+        match width {
+            1 => merge_rows(words, stride, added, 1),
+            2 => merge_rows(words, stride, added, 2),
+            3 => merge_rows(words, stride, added, 3),
+            4 => merge_rows(words, stride, added, 4),
+            5 => merge_rows(words, stride, added, 5),
+            _ => merge_rows(words, stride, added, width),
+        }
+    }
+
+    /// Rows, counted from the first, that hold every set cell. Among walls most of a large window is empty.
+    #[inline(always)]
+    fn rows_in_use(&self) -> Range<usize> {
+        const BLOCK: usize = 32;
+        let is_empty = |block: &&[u64; BLOCK]| block.iter().fold(0, |any, word| any | word) == 0;
+        let start = BLOCK * self.words.as_chunks().0.iter().take_while(is_empty).count();
+        let end =
+            self.words.len() - BLOCK * self.words[start..].as_rchunks().1.iter().rev().take_while(is_empty).count();
+        let width = Self::words_per_row(self.rect);
+        start / width..end.div_ceil(width)
+    }
+}
+
+#[inline(always)]
+fn merge_rows(words: &mut [u64], stride: usize, added: &[u64], width: usize) {
+    for (row, added) in added.chunks_exact(width).enumerate() {
+        words[row * stride..][..width].iter_mut().zip(added).for_each(|(word, added)| *word |= added);
     }
 }

@@ -7,14 +7,22 @@ use doryen_fov::{FovAlgorithm, FovRecursiveShadowCasting, MapData};
 use fogwright_runtime::{Backend, CellRect, Cpu, Mask, Revealer, Terrain};
 use std::hint::black_box;
 
+/// Revealers that are computed before any is merged.
+const CHUNK: usize = 512;
+
 pub type Contender<'a> = Box<dyn FnMut(&[Revealer]) + Send + 'a>;
 
 pub fn fogwright(terrain: &Terrain) -> Contender<'_> {
     let (mut cpu, mut visible) = (Cpu::default(), Mask::new(terrain.rect()));
     Box::new(move |revealers| {
-        for mask in cpu.masks(terrain, revealers) {
-            visible.merge(&mask);
+        let mut chunks = revealers.chunks(CHUNK);
+        let mut masks = cpu.masks(terrain, chunks.next().unwrap_or_default());
+        let mut merge = |masks: Vec<Mask>| masks.into_iter().for_each(|mask| visible.merge(&mask));
+        // As in the team fog, one chunk is merged while the next is computed.
+        for chunk in chunks {
+            masks = rayon::join(|| cpu.masks(terrain, chunk), || merge(masks)).0;
         }
+        merge(masks);
         black_box(&visible);
     })
 }

@@ -25,7 +25,7 @@ const ROUNDS: usize = 7;
 
 /// Revealers a call. On one thread it is kept short, so that most calls run without being interrupted.
 const BATCH: usize = 32;
-const THREADED_BATCH: usize = 1024;
+const THREADED_BATCH: usize = 4096;
 
 /// What a case compares the backend with.
 #[derive(Clone, Copy)]
@@ -83,7 +83,7 @@ impl Bench {
     /// The backend's time and that of what it is compared with, or `None` if the map is too small.
     fn time(&self, map: &Map, radius: u32, against: Against) -> Option<[f64; 2]> {
         let (count, margin, batch) = match against {
-            Against::OneThread => (2 * THREADED_BATCH, 0, THREADED_BATCH),
+            Against::OneThread => (THREADED_BATCH, 0, THREADED_BATCH),
             Against::Recoil { .. } => (16_384 / radius as usize, radius, BATCH.min(512 / radius as usize)),
             _ => (32_768 / radius as usize, 0, BATCH),
         };

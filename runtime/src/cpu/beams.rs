@@ -4,10 +4,10 @@
 //! keeps its two ends, since a line may graze a corner, but dies with no width, since it may not graze on both sides.
 
 use super::cone;
-use super::quadrants::{Frame, Planes, columns_from};
+use super::planes::{Planes, Row};
+use super::quadrants::{Frame, columns_from};
 use super::scene::Scene;
 use crate::limits::MAX_RADIUS_CELLS;
-use crate::{Cell, Mask};
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
@@ -30,7 +30,7 @@ static RECIPROCALS: [u64; MAX_RADIUS_CELLS as usize + 1] = {
 };
 
 /// How many rows of stoppers are fetched ahead of the sweep.
-const ROWS_AHEAD: usize = 12;
+const ROWS_AHEAD: usize = 24;
 
 /// The slopes from `low`, rounded down, to `high`, rounded up, which are open as far as `row`.
 #[derive(Clone, Copy, Default)]
@@ -40,17 +40,107 @@ pub struct Beam {
     row: usize,
 }
 
+impl Beam {
+    #[inline(always)]
+    fn has_width(&self) -> bool {
+        self.low + ROUNDING < self.high
+    }
+
+    /// Waits its turn if it has any width. That is too erratic to branch on.
+    #[inline(always)]
+    fn queue(self, waiting: &mut Vec<Self>) {
+        let length = waiting.len() + usize::from(self.has_width());
+        waiting.push(self);
+        waiting.truncate(length);
+    }
+
+    /// The first and last column that it passes through in its row, or grazes.
+    #[inline(always)]
+    fn touched(&self, last_column: usize) -> [usize; 2] {
+        let y = self.row as u64;
+        let first = whole(self.low * y - self.low / 2 + ONE / 2);
+        [first, whole(self.high * y + self.high / 2 + ONE / 2).min(last_column)]
+    }
+
+    /// The first column whose centre is in it, and the last.
+    #[inline(always)]
+    fn centres(&self) -> [usize; 2] {
+        [whole(self.low * self.row as u64 + ONE - 1), whole(self.high * self.row as u64)]
+    }
+
+    /// Goes through the runs of `stoppers` in one strip of its row. The part before each is left waiting, and this
+    /// becomes the part after. Returns the cells of `clear` that stay so.
+    #[inline(always)]
+    fn split(&mut self, strip: usize, mut stoppers: u64, mut clear: u64, waiting: &mut Vec<Self>) -> u64 {
+        let y = self.row;
+        while stoppers != 0 {
+            // Adding the lowest bit carries through the first run.
+            let carried = stoppers.wrapping_add(stoppers & stoppers.wrapping_neg());
+            let [start, end] = [stoppers, carried].map(|bits| 64 * strip + bits.trailing_zeros() as usize);
+            stoppers &= carried;
+
+            let before_run = (2 * start as u64).saturating_sub(1) * (RECIPROCALS[y] + 1);
+            Self { low: self.low, high: self.high.min(before_run), row: y + 1 }.queue(waiting);
+            self.low = self.low.max((2 * end as u64 - 1) * RECIPROCALS[y - 1]);
+
+            // In its own row a run shades only cells past the diagonal, and the one on it if grazed before.
+            let shaded = columns_from((start + 1).max(y + usize::from(self.high > ONE + ROUNDING)), strip);
+            if !self.has_width() {
+                return clear & !shaded;
+            }
+            clear &= !shaded | columns_from(self.centres()[0], strip);
+        }
+        clear
+    }
+
+    /// The common case, kept tight: goes down the rows of one strip while it stays inside and has any width.
+    #[inline(always)]
+    fn run_down(
+        &mut self,
+        strip: usize,
+        rows: &mut [Row],
+        widths: &[u16],
+        quadrant: usize,
+        last_column: usize,
+        waiting: &mut Vec<Self>,
+    ) {
+        for (row, &width) in rows.iter_mut().zip(widths) {
+            let [first, last] = self.touched(last_column.min(width.into()));
+            if first > last || last >= 64 * strip + 63 {
+                break;
+            }
+            let from = |x: usize| !0u64 << (x % 64);
+            let [first_centre, last_centre] = self.centres();
+            let centres = from(first_centre.min(last + 1)) & !from(last_centre.min(last) + 1);
+            let stoppers = row.stoppers[quadrant] & from(first) & !from(last + 1);
+            if stoppers == 0 {
+                row.clear[quadrant] |= centres;
+            } else {
+                row.clear[quadrant] |= self.split(strip, stoppers, centres, waiting);
+                if !self.has_width() {
+                    break;
+                }
+            }
+            self.row += 1;
+        }
+    }
+}
+
+#[inline(always)]
+fn whole(fixed: u64) -> usize {
+    (fixed >> SLOPE_BITS) as usize
+}
+
 /// Marks the clear cells in `planes`.
 #[simd]
 pub fn sweep<S: Simd>(simd: S, scene: &Scene, frame: &Frame, planes: &mut Planes, waiting: &mut Vec<Beam>) {
-    let mut sweep = Sweep { simd, frame, stoppers: scene.stoppers(), planes, waiting };
+    let mut sweep = Sweep { simd, scene, frame, planes };
     for (quadrant, extent) in frame.extents.into_iter().enumerate() {
-        for (slopes, reach) in cone::needed_sectors(scene.revealer, quadrant).into_iter().flatten() {
-            let extent = Cell::new(extent.x.min(reach), extent.y.min(reach));
-            if extent.x < 63 {
-                sweep.sector::<true>(quadrant, slopes, extent);
-            } else {
-                sweep.sector::<false>(quadrant, slopes, extent);
+        for ([low, high], reach) in cone::needed_sectors(scene.revealer, quadrant).into_iter().flatten() {
+            let last = [extent.x, extent.y].map(|last| last.min(reach) as usize);
+            Beam { low, high: high.min(sweep.axis(quadrant, last[0])), row: 1 }.queue(waiting);
+            while let Some(beam) = waiting.pop() {
+                sweep.follow(quadrant, beam, last, waiting);
             }
         }
     }
@@ -58,31 +148,17 @@ pub fn sweep<S: Simd>(simd: S, scene: &Scene, frame: &Frame, planes: &mut Planes
 
 struct Sweep<'a, S> {
     simd: S,
+    scene: &'a Scene<'a>,
     frame: &'a Frame<'a>,
-    stoppers: &'a Mask,
     planes: &'a mut Planes,
-    waiting: &'a mut Vec<Beam>,
 }
 
 impl<S: Simd> Sweep<'_, S> {
-    /// `ONE_STRIP` lets the compiler drop the loops over words.
-    #[inline(always)]
-    fn sector<const ONE_STRIP: bool>(&mut self, quadrant: usize, [low, high]: [u64; 2], extent: Cell) {
-        let (last_column, last_row) = (extent.x as usize, extent.y as usize);
-        let high = high.min(self.axis(quadrant, last_column));
-        if low + ROUNDING < high {
-            self.waiting.push(Beam { low, high, row: 1 });
-        }
-        while let Some(beam) = self.waiting.pop() {
-            self.follow::<ONE_STRIP>(quadrant, beam, last_column, last_row);
-        }
-    }
-
-    /// Makes sure of the cells up to one past `x` and `y`, which may be lit walls.
+    /// Makes sure of row `y` and of the next, which may hold lit walls.
     #[inline(always)]
     fn fetch(&mut self, last_strip: usize, y: usize) {
-        if self.planes.rows[last_strip] < y + 2 {
-            fetch_ahead(self.simd, self.planes, self.frame, self.stoppers, last_strip, y);
+        if self.planes.fetched[last_strip] < y + 2 {
+            self.planes.fetch(self.simd, self.scene, self.frame, last_strip, y + 2 + ROWS_AHEAD);
         }
     }
 
@@ -90,14 +166,14 @@ impl<S: Simd> Sweep<'_, S> {
     #[inline(always)]
     fn axis(&mut self, quadrant: usize, last_column: usize) -> u64 {
         let mut end = last_column + 1;
-        for strip in 0..=last_column / 64 {
+        for strip in 0..last_column / 64 + 1 {
             self.fetch(strip, 0);
-            let index = strip * self.planes.stride;
-            let stoppers = self.planes.stoppers[index][quadrant] & columns_from(1, strip);
+            let row = &mut self.planes.rows[strip * self.planes.stride];
+            let stoppers = row.stoppers[quadrant] & columns_from(1, strip);
             if stoppers != 0 {
                 end = end.min(64 * strip + stoppers.trailing_zeros() as usize);
             }
-            self.planes.clear[index][quadrant] |= !columns_from(end + 1, strip);
+            row.clear[quadrant] |= !columns_from(end + 1, strip);
             if stoppers != 0 {
                 break;
             }
@@ -105,55 +181,45 @@ impl<S: Simd> Sweep<'_, S> {
         (2 * end as u64 - 1) * ONE
     }
 
-    /// Follows the highest part of a beam to its end, and leaves the parts that split off waiting.
+    /// Follows the highest part of a beam to its end.
     #[inline(always)]
-    fn follow<const ONE_STRIP: bool>(&mut self, quadrant: usize, beam: Beam, last_column: usize, last_row: usize) {
-        let Beam { mut low, high, row } = beam;
-        let strip_of = |x: usize| if ONE_STRIP { 0 } else { x / 64 };
-        let whole = |fixed: u64| (fixed >> SLOPE_BITS) as usize;
-        for y in row..last_row + 1 {
-            let (low_centre, high_centre) = (low * y as u64, high * y as u64);
-            let first_touched = whole(low_centre - low / 2 + ONE / 2);
-            let last_touched = whole(high_centre + high / 2 + ONE / 2);
-            let last_touched = last_touched.min(last_column).min(self.frame.widths[y].into());
-            if first_touched > last_touched {
+    fn follow(
+        &mut self,
+        quadrant: usize,
+        mut beam: Beam,
+        [last_column, last_row]: [usize; 2],
+        waiting: &mut Vec<Beam>,
+    ) {
+        let (widths, stride) = (&self.frame.widths[..last_row + 1], self.planes.stride);
+        while let Some(&width) = widths.get(beam.row) {
+            let (y, [first, last]) = (beam.row, beam.touched(last_column.min(width.into())));
+            if first > last {
                 return;
             }
-            self.fetch(strip_of(last_touched + 1), y);
-            for strip in strip_of(first_touched)..strip_of(last_touched) + 1 {
-                let index = strip * self.planes.stride + y;
-                let centres_from = |low: u64| columns_from(whole(low * y as u64 + ONE - 1), strip);
-                let touched = columns_from(first_touched, strip) & !columns_from(last_touched + 1, strip);
-                let mut clear = touched & centres_from(low) & !columns_from(whole(high_centre) + 1, strip);
-                let mut stoppers = self.planes.stoppers[index][quadrant] & touched;
-                while stoppers != 0 {
-                    // Adding the lowest bit carries through the first run.
-                    let carried = stoppers.wrapping_add(stoppers & stoppers.wrapping_neg());
-                    let [start, end] = [stoppers, carried].map(|bits| 64 * strip + bits.trailing_zeros() as usize);
-                    stoppers &= carried;
-
-                    let before_run = (2 * start as u64).saturating_sub(1) * (RECIPROCALS[y] + 1);
-                    if low + ROUNDING < before_run {
-                        self.waiting.push(Beam { low, high: before_run.min(high), row: y + 1 });
-                    }
-                    low = low.max((2 * end as u64 - 1) * RECIPROCALS[y - 1]);
-
-                    // In its own row a run shades only cells past the diagonal, and the one on it if grazed before.
-                    let shaded = columns_from((start + 1).max(y + usize::from(high > ONE + ROUNDING)), strip);
-                    if low + ROUNDING >= high {
-                        self.planes.clear[index][quadrant] |= clear & !shaded;
+            // The column after the last may hold a lit wall.
+            let last_strip = (last + 1) / 64;
+            self.fetch(last_strip, y);
+            if first / 64 == last_strip {
+                let rows =
+                    &mut self.planes.rows[last_strip * stride..][..stride.min(self.planes.fetched[last_strip] - 1)];
+                beam.run_down(last_strip, &mut rows[y..], &widths[y..], quadrant, last_column, waiting);
+                if !beam.has_width() {
+                    return;
+                }
+            } else {
+                for strip in first / 64..last / 64 + 1 {
+                    let row = &mut self.planes.rows[strip * stride + y];
+                    let between =
+                        |[first, last]: [usize; 2]| columns_from(first, strip) & !columns_from(last + 1, strip);
+                    let touched = between([first, last]);
+                    let (stoppers, centres) = (row.stoppers[quadrant] & touched, between(beam.centres()) & touched);
+                    row.clear[quadrant] |= beam.split(strip, stoppers, centres, waiting);
+                    if !beam.has_width() {
                         return;
                     }
-                    clear &= !shaded | centres_from(low);
                 }
-                self.planes.clear[index][quadrant] |= clear;
+                beam.row += 1;
             }
         }
     }
-}
-
-#[simd]
-#[inline(never)]
-fn fetch_ahead<S: Simd>(simd: S, planes: &mut Planes, frame: &Frame, stoppers: &Mask, last_strip: usize, y: usize) {
-    planes.extend(simd, frame, stoppers, last_strip, y + 2 + ROWS_AHEAD);
 }

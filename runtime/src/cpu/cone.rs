@@ -2,7 +2,9 @@
 
 use super::beams::SLOPE_BITS;
 use super::quadrants::{SIGNS, columns_from};
+use crate::limits::MAX_RADIUS_CELLS;
 use crate::{Cone, Revealer};
+use fearless_simd::{i64x4, prelude::*, u64x4};
 
 /// A wall in the cone may be lit from a cell outside it. This near, that can be at any angle.
 const APEX_REACH: i64 = 12;
@@ -17,11 +19,13 @@ struct HalfPlane {
 }
 
 impl HalfPlane {
+    #[inline]
     fn pair(cone: Cone, quadrant: usize) -> [Self; 2] {
-        [(cone.left, 1), (cone.right, -1)].map(|([sin, cos], inward)| Self {
+        let side = |[sin, cos]: [i16; 2], inward: i32| Self {
             per_x: i64::from(inward * SIGNS[quadrant].x * i32::from(cos)),
             per_y: i64::from(inward * SIGNS[quadrant].y * i32::from(sin)),
-        })
+        };
+        [side(cone.left, 1), side(cone.right, -1)]
     }
 
     /// Turned outward enough to hold, beyond the apex, the neighbours that light its cells.
@@ -30,9 +34,24 @@ impl HalfPlane {
         Self { per_x: self.per_x * APEX_REACH + slack, per_y: self.per_y * APEX_REACH + slack }
     }
 
-    /// The columns per row of its edge, rounded down.
+    /// The columns per row of its edge, rounded down, and held to just past the flattest line.
+    #[inline]
     fn edge_slope(self) -> u64 {
-        (self.per_y.unsigned_abs() << SLOPE_BITS) / self.per_x.unsigned_abs().max(1)
+        let slope = (self.per_y.unsigned_abs() << SLOPE_BITS).checked_div(self.per_x.unsigned_abs());
+        slope.unwrap_or(u64::MAX).min((MAX_RADIUS_CELLS as u64 + 2) << SLOPE_BITS)
+    }
+
+    /// In row `y` it starts, or if `per_x` is negative has just ended, at the whole part of `start + step * y`.
+    /// The rounding of all the steps adds up to less than the gap between an edge and any cell off it.
+    #[inline]
+    fn start_and_step(self) -> [i64; 2] {
+        let one = 1 << SLOPE_BITS;
+        match (self.per_x >= 0, self.per_y >= 0) {
+            (true, true) => [0, 0],
+            (true, false) => [one - 1, self.edge_slope() as i64],
+            (false, true) => [one, self.edge_slope() as i64 + 1],
+            (false, false) => [one, -one],
+        }
     }
 
     /// Its slopes and a few more, so that no line that it needs is at a beam's end.
@@ -48,7 +67,7 @@ impl HalfPlane {
 }
 
 /// Ranges of slopes, each with its reach, that between them hold every line that the revealer's mask depends on.
-#[inline]
+#[inline(always)]
 pub fn needed_sectors(revealer: &Revealer, quadrant: usize) -> [Option<([u64; 2], i32)>; 2] {
     let Some(cone) = revealer.cone.filter(|cone| !cone.wide) else {
         return [Some((ALL_SLOPES, i32::MAX)), None];
@@ -61,38 +80,57 @@ pub fn needed_sectors(revealer: &Revealer, quadrant: usize) -> [Option<([u64; 2]
     if common(sides).is_none() {
         return [Some((ALL_SLOPES, near_reach)), None];
     }
-    let far = common(sides.map(HalfPlane::widened)).map(|slopes| (slopes, i32::MAX));
+    let far = common([sides[0].widened(), sides[1].widened()]).map(|slopes| (slopes, i32::MAX));
     [Some((ALL_SLOPES, near_reach.max(APEX_REACH as i32))), far]
 }
 
-/// [`Revealer::covers`] for a word of cells at a time, but for the radius.
-pub struct ConeMask {
-    /// For each quadrant, both sides with their edge's slope.
-    sides: [[(HalfPlane, u64); 2]; 4],
+/// [`Revealer::covers`] for words of cells, but for the radius.
+pub struct ConeMask<S: Simd> {
+    sides: [Side<S>; 2],
     wide: bool,
     near_squared: u32,
 }
 
-impl ConeMask {
-    pub fn of(revealer: &Revealer) -> Option<Self> {
+/// A half plane in each quadrant.
+#[derive(Clone, Copy)]
+struct Side<S: Simd> {
+    start: i64x4<S>,
+    step: i64x4<S>,
+    /// All ones where it ends at its edge rather than starts.
+    ends: u64x4<S>,
+}
+
+impl<S: Simd> ConeMask<S> {
+    #[inline(always)]
+    pub fn of(simd: S, revealer: &Revealer) -> Option<Self> {
         let cone = revealer.cone?;
-        let sides = |quadrant| HalfPlane::pair(cone, quadrant).map(|side| (side, side.edge_slope()));
-        Some(Self { sides: std::array::from_fn(sides), wide: cone.wide, near_squared: revealer.near_squared })
+        let (zero, ends) = (i64x4::splat(simd, 0), u64x4::splat(simd, 0));
+        let mut sides = [Side { start: zero, step: zero, ends }; 2];
+        for quadrant in 0..4 {
+            for (side, half_plane) in sides.iter_mut().zip(HalfPlane::pair(cone, quadrant)) {
+                [side.start[quadrant], side.step[quadrant]] = half_plane.start_and_step();
+                side.ends[quadrant] = if half_plane.per_x < 0 { !0 } else { 0 };
+            }
+        }
+        Some(Self { sides, wide: cone.wide, near_squared: revealer.near_squared })
     }
 
     #[inline(always)]
-    pub fn word(&self, quadrant: usize, strip: usize, y: usize) -> u64 {
-        let [left, right] = self.sides[quadrant].map(|(side, slope)| {
-            // Over all rows the slope's rounding adds up to less than the gap between an edge and a cell off it.
-            let column = |slope: u64, bias: u128| ((u128::from(slope) * y as u128 + bias) >> SLOPE_BITS) as usize;
-            match (side.per_x.signum(), side.per_y >= 0 || y == 0) {
-                (0.., true) => !0,
-                (1.., false) => columns_from(column(slope, (1 << SLOPE_BITS) - 1), strip),
-                (..0, true) => !columns_from(column(slope + 1, 0) + 1, strip),
-                (..=0, false) => 0,
-            }
-        });
-        let near = self.near_squared.checked_sub((y * y) as u32).map_or(0, |rest| rest.isqrt() as usize + 1);
-        !columns_from(near, strip) | if self.wide { left | right } else { left & right }
+    pub fn words(&self, strip: usize, y: usize) -> u64x4<S> {
+        let (left, right) = (self.sides[0].words(strip, y), self.sides[1].words(strip, y));
+        let inside = if self.wide { left | right } else { left & right };
+        match self.near_squared.checked_sub((y * y) as u32) {
+            Some(rest) => inside | !columns_from(rest.isqrt() as usize + 1, strip),
+            None => inside,
+        }
+    }
+}
+
+impl<S: Simd> Side<S> {
+    #[inline(always)]
+    fn words(&self, strip: usize, y: usize) -> u64x4<S> {
+        let edge = self.start + self.step * y as i64 - ((64 * strip as i64) << SLOPE_BITS);
+        let (column, all) = (edge.max(0).cast_unsigned() >> SLOPE_BITS, u64x4::splat(edge.simd, !0));
+        edge.simd_lt(64 << SLOPE_BITS).select(all << (column & 63), !all) ^ self.ends
     }
 }

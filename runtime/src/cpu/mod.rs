@@ -7,18 +7,24 @@
 
 mod beams;
 mod cone;
+mod doubts;
 mod horizon;
+mod layout;
 mod lighting;
 mod octants;
+mod planes;
 mod quadrants;
 mod ray;
 mod scene;
+mod seen;
 mod survey;
+mod wedge;
 
 use crate::{Backend, CellRect, Mask, Revealer, Terrain};
 use fearless_simd::{Level, Simd, dispatch};
 use horizon::Horizon;
-use quadrants::{Circle, Frame, Planes};
+use planes::Planes;
+use quadrants::{Circle, Frame};
 use rayon::prelude::*;
 use scene::Scene;
 use std::cell::RefCell;
@@ -28,7 +34,7 @@ use survey::Survey;
 const LEAST_SHARED_WORK: i32 = 512;
 
 /// The working memory for heights grows with the square of the radius, so past this reach it is given back.
-const LARGEST_KEPT_REACH: i32 = 512;
+const LARGEST_KEPT_REACH: usize = 512;
 
 /// The fast backend: SIMD chosen at run time, on the threads of the current rayon pool.
 #[derive(Debug)]
@@ -87,7 +93,7 @@ fn is_worth_sharing(revealers: &[Revealer]) -> bool {
         work += revealer.reach() + 1;
         work >= LEAST_SHARED_WORK
     };
-    revealers.len() > 1 && revealers.iter().any(is_enough) && rayon::current_num_threads() > 1
+    revealers.len() > 1 && rayon::current_num_threads() > 1 && revealers.iter().any(is_enough)
 }
 
 thread_local!(static SCRATCH: RefCell<Scratch> = RefCell::default());
@@ -96,6 +102,7 @@ thread_local!(static SCRATCH: RefCell<Scratch> = RefCell::default());
 #[derive(Default)]
 struct Scratch {
     circle: Circle,
+    obstacles: Vec<scene::Obstacle>,
     planes: Planes,
     beams: Vec<beams::Beam>,
     horizon: Horizon,
@@ -108,17 +115,26 @@ impl Scratch {
         if window.is_empty() {
             return Mask::new(window);
         }
-        let frame = Frame::new(revealer.cell, window, self.circle.widths(revealer.range_squared()));
-        let scene = Scene::new(simd, terrain, survey, revealer, window);
+        let widths = self.circle.widths(revealer.range_squared());
+        let mut frame = Frame::new(revealer.cell, window, widths);
+        let mut scene = Scene::new(terrain, survey, revealer, window, &mut self.obstacles);
+        if scene.needs_heights && scene.has_unlimited_obstacles && frame.reach() > horizon::SHORT_REACH {
+            // Beams cost little beside heights, and indoors they rule out most of the window.
+            self.planes.reset(&frame);
+            beams::sweep(simd, &scene, &frame, &mut self.planes, &mut self.beams);
+            let in_sight = self.planes.bounds_of_clear(simd, &frame).expand(1).intersect(window);
+            frame = Frame::new(revealer.cell, in_sight, widths);
+            scene = Scene::new(terrain, survey, revealer, in_sight, &mut self.obstacles);
+        }
         self.planes.reset(&frame);
         if scene.needs_heights {
             self.horizon.sweep(simd, &scene, &frame, &mut self.planes);
-            if frame.reach() as i32 > LARGEST_KEPT_REACH {
+            if frame.reach() > LARGEST_KEPT_REACH {
                 self.horizon = Horizon::default();
             }
         } else {
             beams::sweep(simd, &scene, &frame, &mut self.planes, &mut self.beams);
         }
-        lighting::reveal(simd, &scene, &frame, &mut self.planes)
+        lighting::reveal(simd, &scene, &frame, &mut self.planes, window)
     }
 }

@@ -3,8 +3,10 @@
 //! Lanes 0 to 3 hold cell (x, y) of the four quadrants, and lanes 4 to 7 their cell (y, x), for `y <= x + 1`.
 //! Cells outside the window hold arbitrary heights: no line to a cell inside it crosses them.
 
-use super::quadrants::{Frame, SIGNS};
-use super::scene::{Scene, run_at};
+use super::horizon::SHORT_REACH;
+use super::quadrants::Frame;
+use super::ray::Ray;
+use super::scene::{Obstacle, Scene, run_at};
 use fearless_simd::{f32x4, f32x8, prelude::*, u16x8};
 use fearless_simd_macros::simd;
 
@@ -30,30 +32,70 @@ impl Lanes {
     }
 }
 
+/// The outline of the window in an octant.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Shape {
+    pub radius_squared: u32,
+    /// The last x and y that are on the map in any octant.
+    pub last_x: usize,
+    pub last_y: usize,
+}
+
 /// Heights are whole steps above the eye. Cell (x, y) is at `y * stride + x`.
 #[derive(Default)]
 pub struct Octants {
+    pub shape: Shape,
     pub stride: usize,
-    /// The last x and y that are in the window in any octant.
-    pub last_x: usize,
-    pub last_y: usize,
+    target: f32,
     pub ground: Vec<Lanes>,
     /// The top of each obstacle, and far below the ground where there is none. Filled only if the scene has some.
-    pub tops: Vec<Lanes>,
+    tops: Vec<Lanes>,
 }
 
 impl Octants {
+    /// Odd, to spread a column over the cache's sets, and the same for every short reach, which share a table.
+    pub fn stride_for(last_x: usize) -> usize {
+        (last_x.max(SHORT_REACH) + RUN) | 1
+    }
+
+    #[inline(always)]
+    pub fn index_of(&self, cell: Ray) -> usize {
+        usize::from(cell.y) * self.stride + usize::from(cell.x)
+    }
+
+    /// The ground and the tops. They are cut to one length, so that an index is checked once for both.
+    #[inline(always)]
+    pub fn planes<const OBSTACLES: bool>(&self) -> [&[Lanes]; 2] {
+        [&self.ground, if OBSTACLES { &self.tops[..self.ground.len()] } else { &[] }]
+    }
+
+    /// How far above the eye the line to a cell ends.
+    #[inline(always)]
+    pub fn rise<S: Simd, const OBSTACLES: bool>(&self, simd: S, cell: Ray) -> f32x8<S> {
+        let ground = self.ground[self.index_of(cell)].get(simd);
+        let target = ground + self.target;
+        if !OBSTACLES {
+            return target;
+        }
+        let top = self.tops[self.index_of(cell)].get(simd);
+        (top - ground).simd_lt(UNLIMITED).select(target.max(top), target)
+    }
+
     #[inline(always)]
     pub fn fill<S: Simd>(&mut self, simd: S, scene: &Scene, frame: &Frame) {
         let farthest = frame.farthest();
-        self.last_x = farthest.x.max(farthest.y) as usize;
-        self.last_y = (farthest.x.min(farthest.y) as usize).min(frame.reach() * 5 / 7);
-        // An odd stride spreads a column over the cache's sets.
-        self.stride = (self.last_x + RUN) | 1;
-        let length = self.stride * (self.last_y + RUN + 2);
+        self.shape = Shape {
+            radius_squared: scene.revealer.range_squared(),
+            last_x: farthest.x.max(farthest.y) as usize,
+            // Just over the radius divided by the root of two.
+            last_y: (farthest.x.min(farthest.y) as usize).min(frame.reach() * 5 / 7 + 1),
+        };
+        self.target = scene.revealer.target.into();
+        self.stride = Self::stride_for(self.shape.last_x);
+        let length = self.stride * (self.shape.last_y.max(SHORT_REACH) + RUN + 2);
         self.ground.resize(length.max(self.ground.len()), Lanes::default());
-        if scene.has_obstacles {
-            self.tops.resize(length.max(self.tops.len()), Lanes::default());
+        if !scene.obstacles.is_empty() {
+            self.tops.resize(self.ground.len(), Lanes::default());
         }
         fold(simd, scene, frame, self);
         // Sunk, so that the edges that meet at the revealer stop nothing.
@@ -63,24 +105,16 @@ impl Octants {
 
 #[simd]
 fn fold<S: Simd>(simd: S, scene: &Scene, frame: &Frame, octants: &mut Octants) {
-    let Octants { stride, last_x, last_y, .. } = *octants;
+    let Octants { stride, shape: Shape { last_x, last_y, .. }, .. } = *octants;
     let (terrain, eye) = (scene.terrain, scene.eye as f32);
-    let own_patch = scene.own_patch();
     let mut heights = [-UNLIMITED; 256];
-    for (id, material) in scene.materials() {
-        heights[usize::from(id)] = if material.height == 0 { UNLIMITED } else { material.height.into() };
+    for &Obstacle { id, height, .. } in scene.obstacles {
+        heights[usize::from(id)] = if height == 0 { UNLIMITED } else { height.into() };
     }
-    for y in 0..=last_x {
-        let row_starts: [usize; 4] = std::array::from_fn(|quadrant| {
-            terrain.rect().index_of(frame.cell(quadrant, 0, y.min(frame.extents[quadrant].y as usize)))
-        });
-        // One row past the circle, so that the bounds at the rim are not loosened by stale heights.
-        let width = usize::from(frame.widths[y.saturating_sub(1)]) + 1;
-        for x in (0..=width.min(if y > last_y + 1 { last_y + 1 } else { last_x })).step_by(RUN) {
-            let starts: [usize; 4] = std::array::from_fn(|quadrant| match SIGNS[quadrant].x {
-                1 => row_starts[quadrant] + x,
-                _ => row_starts[quadrant].wrapping_sub(x + RUN - 1),
-            });
+    for y in 0..last_x + 1 {
+        let width = usize::from(frame.widths[y]).min(if y > last_y + 1 { last_y + 1 } else { last_x });
+        for x in (0..width / RUN + 1).map(|run| run * RUN) {
+            let starts = frame.run_starts(terrain.rect(), x, y, RUN);
             let place = Place {
                 stride,
                 along: (y <= x + RUN && y <= last_y + 1).then_some(y * stride + x),
@@ -88,13 +122,10 @@ fn fold<S: Simd>(simd: S, scene: &Scene, frame: &Frame, octants: &mut Octants) {
             };
             let mut cells = read_ground(simd, terrain.ground(), starts, eye);
             place.store(&mut octants.ground, &cells);
-            if scene.has_obstacles {
+            if !scene.obstacles.is_empty() {
                 let mut ids: [[u8; RUN]; 4] = starts.map(|start| run_at(terrain.obstacles(), start));
-                if let Some(patch) = own_patch {
-                    for (ids, start) in ids.iter_mut().zip(starts) {
-                        let labels: [u32; RUN] = run_at(terrain.patches(), start);
-                        *ids = std::array::from_fn(|at| if labels[at] == patch { 0 } else { ids[at] });
-                    }
+                if let Some(patch) = scene.own_patch {
+                    erase_patch(&mut ids, terrain.patches(), starts, patch);
                 }
                 for (at, cell) in cells.iter_mut().enumerate() {
                     let ids = [ids[0][at], ids[1][RUN - 1 - at], ids[2][at], ids[3][RUN - 1 - at]];
@@ -102,6 +133,15 @@ fn fold<S: Simd>(simd: S, scene: &Scene, frame: &Frame, octants: &mut Octants) {
                 }
                 place.store(&mut octants.tops, &cells);
             }
+        }
+    }
+}
+
+#[inline(never)]
+fn erase_patch(ids: &mut [[u8; RUN]; 4], labels: &[u32], starts: [usize; 4], patch: u32) {
+    for (ids, start) in ids.iter_mut().zip(starts) {
+        for (id, label) in ids.iter_mut().zip(run_at::<_, RUN>(labels, start)) {
+            *id *= u8::from(label != patch);
         }
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! The four quadrants then share one geometry and sit in the four lanes of a vector. A cell on an axis is in two.
 
-use crate::{Cell, CellRect, Mask};
+use crate::{Cell, CellRect};
 use fearless_simd::{mask64x4, prelude::*, u64x4};
 
 /// The map's direction of x and y in each quadrant.
@@ -14,7 +14,7 @@ pub type Words = [u64; 4];
 /// The bits of a strip's word that stand for column `x` and those beyond it.
 #[inline(always)]
 pub fn columns_from(x: usize, strip: usize) -> u64 {
-    const FROM: [u64; 65] = {
+    static FROM: [u64; 65] = {
         let (mut masks, mut bit) = ([0; 65], 0);
         while bit < 64 {
             masks[bit] = !0 << bit;
@@ -23,6 +23,16 @@ pub fn columns_from(x: usize, strip: usize) -> u64 {
         masks
     };
     FROM[x.saturating_sub(64 * strip).min(64)]
+}
+
+/// The places of the ones in a word, lowest first.
+#[inline(always)]
+pub fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        place
+    })
 }
 
 /// The outline of the radius last asked for.
@@ -85,103 +95,48 @@ impl<'a> Frame<'a> {
     pub fn cell(&self, quadrant: usize, x: usize, y: usize) -> Cell {
         self.origin + Cell::new(SIGNS[quadrant].x * x as i32, SIGNS[quadrant].y * y as i32)
     }
-}
 
-/// Bits over the folded window, strip after strip. Only the rows that sight reaches are ever touched.
-#[derive(Default)]
-pub struct Planes {
-    /// The distance between strips.
-    pub stride: usize,
-    /// For each strip, the rows in use. A strip has no more than the one before it.
-    pub rows: Vec<usize>,
-    pub stoppers: Vec<Words>,
-    /// The cells whose line nothing stops. Bits past the radius or off the map mean nothing.
-    pub clear: Vec<Words>,
-}
-
-impl Planes {
-    #[inline]
-    pub fn reset(&mut self, frame: &Frame) {
-        self.stride = frame.reach() + 1;
-        // A sweep may ask for the column just past the reach.
-        let strips = self.stride / 64 + 1;
-        self.rows.clear();
-        self.rows.resize(strips, 0);
-        if self.clear.len() < strips * self.stride {
-            self.stoppers.resize(strips * self.stride, [0; 4]);
-            self.clear.resize(strips * self.stride, [0; 4]);
-        }
-    }
-
-    /// Brings the first `rows` rows of the strips up to `last_strip` into use, with nothing clear in the new ones.
+    /// For each quadrant, the grid index of the westernmost of `length` cells from (x, y). It may wrap below zero.
     #[inline(always)]
-    pub fn extend<S: Simd>(&mut self, simd: S, frame: &Frame, stoppers: &Mask, last_strip: usize, rows: usize) {
-        for strip in 0..=last_strip {
-            let (start, crease) = (strip * self.stride, Crease::new(simd, frame, stoppers.rect(), strip));
-            for y in self.rows[strip]..rows.min(frame.rows_of(strip)) {
-                self.stoppers[start + y] = crease.read(stoppers.words(), y).into();
-                self.clear[start + y] = [0; 4];
-            }
-            self.rows[strip] = self.rows[strip].max(rows);
-        }
+    pub fn run_starts(&self, map: CellRect, x: usize, y: usize, length: usize) -> [usize; 4] {
+        let (columns, origin) =
+            (map.max.x as usize, self.origin.y as usize * map.max.x as usize + self.origin.x as usize);
+        let south = origin + y.min(self.extents[0].y as usize) * columns;
+        let north = origin - y.min(self.extents[3].y as usize) * columns;
+        [south + x, south.wrapping_sub(x + length - 1), north + x, north.wrapping_sub(x + length - 1)]
     }
 }
 
-/// Carries one strip between the folded window and the words of a mask.
+/// Turns words that run west to east into words that run away from the revealer, and back.
+#[inline(always)]
+pub fn mirror_west<S: Simd>(words: u64x4<S>) -> u64x4<S> {
+    mask64x4::simd_from(words.simd, [0, -1, 0, -1]).select(words.reverse_bits(), words)
+}
+
+/// Where a strip lies in map-aligned rows of bits: each of its words is spread over two of theirs.
 pub struct Crease<S: Simd> {
-    simd: S,
-    /// In row 0, the first of the two words that hold the strip's east half, and its west half.
-    east: isize,
-    west: isize,
-    words_per_row: isize,
+    /// For each quadrant, the first of the two, counted from the map's west edge. It may be off the map.
+    pub first_words: [isize; 4],
     shifts: u64x4<S>,
-    is_west: mask64x4<S>,
 }
 
 impl<S: Simd> Crease<S> {
     #[inline(always)]
-    pub fn new(simd: S, frame: &Frame, rect: CellRect, strip: usize) -> Self {
-        let words_per_row = Mask::words_per_row(rect) as isize;
-        let row = (frame.origin.y - rect.min.y) as isize * words_per_row;
-        let origin = 64 * row + (frame.origin.x - (rect.min.x & !63)) as isize;
-        let (east, west) = (origin + 64 * strip as isize, origin - 64 * strip as isize - 63);
-        let shifts = [east, west, east, west].map(|bit| (bit & 63) as u64).simd_into(simd);
-        let is_west = mask64x4::from_bitmask(simd, 0b1010);
-        Self { simd, east: east >> 6, west: west >> 6, words_per_row, shifts, is_west }
-    }
-
-    /// Indices may fall outside the mask, for cells that are outside the window.
-    #[inline(always)]
-    fn first_words(&self, y: usize) -> [usize; 4] {
-        let down = y as isize * self.words_per_row;
-        [self.east + down, self.west + down, self.east - down, self.west - down].map(|index| index as usize)
+    pub fn new(simd: S, frame: &Frame, strip: usize) -> Self {
+        let (origin, distance) = (frame.origin.x as isize, 64 * strip as isize);
+        let (east, west) = (origin + distance, origin - distance - 63);
+        let columns = [east, west, east, west];
+        Self { first_words: columns.map(|x| x >> 6), shifts: columns.map(|x| (x & 63) as u64).simd_into(simd) }
     }
 
     #[inline(always)]
-    fn mirror_west(&self, words: u64x4<S>) -> u64x4<S> {
-        self.is_west.select(words.reverse_bits(), words)
+    pub fn fold(&self, first: u64x4<S>, second: u64x4<S>) -> u64x4<S> {
+        mirror_west(first >> self.shifts | second << 1 << (self.shifts ^ 63))
     }
 
-    /// Cells outside the window read as anything.
     #[inline(always)]
-    pub fn read(&self, words: &[u64], y: usize) -> u64x4<S> {
-        let (firsts, word) = (self.first_words(y), |index: usize| words.get(index).copied().unwrap_or(0));
-        let low = u64x4::simd_from(self.simd, firsts.map(word));
-        let high = u64x4::simd_from(self.simd, firsts.map(|index| word(index.wrapping_add(1))));
-        self.mirror_west(low >> self.shifts | high << 1 << (self.shifts ^ 63))
-    }
-
-    /// Adds cells, all of which are inside the window.
-    #[inline(always)]
-    pub fn write(&self, words: &mut [u64], y: usize, cells: u64x4<S>) {
-        let cells = self.mirror_west(cells);
-        let (low, high) = (cells << self.shifts, cells >> 1 >> (self.shifts ^ 63));
-        for (quadrant, first) in self.first_words(y).into_iter().enumerate() {
-            for (index, bits) in [(first, low[quadrant]), (first.wrapping_add(1), high[quadrant])] {
-                if let Some(word) = words.get_mut(index) {
-                    *word |= bits;
-                }
-            }
-        }
+    pub fn unfold(&self, words: u64x4<S>) -> [Words; 2] {
+        let words = mirror_west(words);
+        [(words << self.shifts).into(), (words >> 1 >> (self.shifts ^ 63)).into()]
     }
 }

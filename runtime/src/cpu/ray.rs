@@ -3,68 +3,94 @@
 //! Step `k` is the crossing of diagonal `k` and of the one column or row between it and the diagonal before.
 //! Steps may be taken in any order, and those that cannot stop the line left out.
 
-use super::octants::{Lanes, Octants};
+use super::octants::{Lanes, Octants, UNLIMITED};
 use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*};
+use std::hint::select_unpredictable;
 
-pub struct Ray<S: Simd> {
-    simd: S,
-    dx: i32,
-    dy: i32,
-    /// The height of the line's end above the eye.
-    rise: i32x8<S>,
-    grazed_u: mask32x8<S>,
-    grazed_v: mask32x8<S>,
+/// The line to cell (x, y), where `y <= x`.
+#[derive(Clone, Copy, Default)]
+pub struct Ray {
+    pub x: u16,
+    pub y: u16,
 }
 
-impl<S: Simd> Ray<S> {
+/// Where one step of a line lies. Cells are indices into [`Octants`], and U and V are as in the rule.
+#[derive(Clone, Copy)]
+pub struct Crossing {
+    k: i32,
+    u: u32,
+    v: u32,
+    /// The cells that the line would cross if it were moved a hair to either side.
+    crossed: [u32; 2],
+    /// The column or row: its number, its end other than the cell before U, and the weights of the two.
+    edge: i32,
+    edge_end: u32,
+    weights: [i32; 2],
+}
+
+impl Ray {
+    /// The diagonal that it ends on.
     #[inline(always)]
-    pub fn new(simd: S, dx: usize, dy: usize, rise: f32x8<S>) -> Self {
-        let no = mask32x8::splat(simd, false);
-        Self { simd, dx: dx as i32, dy: dy as i32, rise: rise.to_int(), grazed_u: no, grazed_v: no }
+    pub fn n(self) -> usize {
+        usize::from(self.x) + usize::from(self.y)
     }
 
+    /// Nothing here branches, since the steps that are asked for follow no pattern.
     #[inline(always)]
-    fn height(&self, plane: &[Lanes], index: usize) -> i32x8<S> {
-        plane[index].get(self.simd).to_int()
+    pub fn crossing(self, k: usize, stride: usize) -> Crossing {
+        let (k, n, dx, dy) = (k as u32, self.n() as u32, u32::from(self.x), u32::from(self.y));
+        // The same for every step, so a loop divides once. Its rounding is too small to reach the next whole row.
+        let rows_per_step = (u64::from(dy) << 32).div_ceil(n.into());
+        let y = ((u64::from(k) * rows_per_step) >> 32) as u32;
+        let r = k * dy - y * n;
+        let u = y * stride as u32 + k - y;
+        let v = u + stride as u32 - 1;
+        let on_row = r < dy;
+        let far_weight = r.abs_diff(dy);
+        Crossing {
+            k: k as i32,
+            u,
+            v: select_unpredictable(r == 0, u, v),
+            crossed: [select_unpredictable(2 * r <= n, u, v), select_unpredictable(2 * r < n, u, v)],
+            edge: select_unpredictable(on_row, y, k - y - 1) as i32,
+            edge_end: select_unpredictable(on_row, u, v),
+            weights: [(select_unpredictable(on_row, dy, dx) - far_weight) as i32, far_weight as i32],
+        }
     }
+}
 
-    /// The octants in which step `k` stops the line.
+impl Crossing {
+    /// Adds the octants in which this step stops the line, moved a hair to either side. The line itself is stopped
+    /// when both are, at any steps: that is the rule for corners. It ends on diagonal `n`, `rise` above the eye.
     #[inline(always)]
-    pub fn is_stopped_at<const GROUND: bool, const OBSTACLES: bool>(
-        &mut self,
+    pub fn test<S: Simd, const GROUND: bool, const OBSTACLES: bool>(
+        &self,
         octants: &Octants,
-        k: usize,
-    ) -> mask32x8<S> {
-        let (k, dx, dy, n) = (k as i32, self.dx, self.dy, self.dx + self.dy);
-        let (y, r) = (k * dy / n, k * dy % n);
-        let u = y as usize * octants.stride + (k - y) as usize;
-        let beside_u = u + octants.stride - 1;
-        let v = if r == 0 { u } else { beside_u };
-        let line = self.rise * k;
-
-        let mut stopped = mask32x8::splat(self.simd, false);
-        let (mut stops_u, mut stops_v) = (stopped, stopped);
-        if OBSTACLES {
-            stops_u = (self.height(&octants.tops, u) * n).simd_gt(line);
-            stops_v = (self.height(&octants.tops, v) * n).simd_gt(line);
-            if 2 * r == n {
-                self.grazed_u |= stops_u;
-                self.grazed_v |= stops_v;
-                stopped = self.grazed_u & self.grazed_v;
-            } else {
-                stopped = if 2 * r < n { stops_u } else { stops_v };
-            }
-        }
+        n: usize,
+        rise: i32x8<S>,
+        stopped: &mut [mask32x8<S>; 2],
+    ) {
+        let (simd, n, line) = (rise.simd, n as i32, rise * self.k);
+        let [ground, tops] = octants.planes::<OBSTACLES>();
+        let (mut by_edge, mut barrier) = (mask32x8::splat(simd, false), f32x8::splat(simd, -UNLIMITED));
         if GROUND {
-            stops_u |= (self.height(&octants.ground, u) * n).simd_gt(line);
-            stops_v |= (self.height(&octants.ground, v) * n).simd_gt(line);
-            // The edge starts on the diagonal before, and runs along row y or down the column before U's.
-            let (far, far_weight, total, edge) =
-                if r < dy { (u, dy - r, dy, y) } else { (beside_u, r - dy, dx, k - y - 1) };
-            let ground = self.height(&octants.ground, u - 1) * (total - far_weight)
-                + self.height(&octants.ground, far) * far_weight;
-            stopped |= stops_u & stops_v | ground.simd_gt(self.rise * edge);
+            let before = height(simd, ground, self.u - 1).to_int::<i32x8<S>>() * self.weights[0];
+            let edge = before + height(simd, ground, self.edge_end).to_int::<i32x8<S>>() * self.weights[1];
+            by_edge = edge.simd_gt(rise * self.edge);
+            let (mut u, mut v) = (height(simd, ground, self.u), height(simd, ground, self.v));
+            if OBSTACLES {
+                (u, v) = (u.max(height(simd, tops, self.u)), v.max(height(simd, tops, self.v)));
+            }
+            barrier = u.min(v);
         }
-        stopped
+        for (side, cell) in stopped.iter_mut().zip(self.crossed) {
+            let barrier = if OBSTACLES { barrier.max(height(simd, tops, cell)) } else { barrier };
+            *side |= by_edge | (barrier.to_int::<i32x8<S>>() * n).simd_gt(line);
+        }
     }
+}
+
+#[inline(always)]
+fn height<S: Simd>(simd: S, plane: &[Lanes], cell: u32) -> f32x8<S> {
+    plane[cell as usize].get(simd)
 }

@@ -7,14 +7,33 @@ const TILE_SIDE: i32 = 32;
 
 #[derive(Debug)]
 pub struct Survey {
-    /// The cells that hold a solid, on whatever layer.
-    pub solids: Mask,
+    pub solids: Solids,
     tiles: CellRect,
     summaries: Vec<Summary>,
+    /// Everything that any tile has ever held.
+    widest: Summary,
+}
+
+/// The cells that hold a solid, on whatever layer.
+#[derive(Debug)]
+pub struct Solids {
+    pub words_per_row: usize,
+    /// Laid out as in a mask, with a spare word at each end so that any word can be read with either neighbour.
+    words: Vec<u64>,
+}
+
+impl Solids {
+    /// Two words from `index`, counted from the map's first. Those off the map read as anything.
+    #[inline(always)]
+    pub fn pair(&self, index: isize) -> [u64; 2] {
+        let pairs = self.words.len().checked_sub(2).expect("there are spare words");
+        let index = ((index + 1) as usize).min(pairs);
+        [self.words[index], self.words[index + 1]]
+    }
 }
 
 /// What an area holds.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Summary {
     pub lowest_ground: u16,
     pub highest_ground: u16,
@@ -52,8 +71,10 @@ impl Summary {
 impl Survey {
     pub fn new(terrain: &Terrain) -> Self {
         let tiles = terrain.rect().in_blocks(TILE_SIDE);
-        let mut survey =
-            Self { solids: Mask::new(terrain.rect()), tiles, summaries: vec![Summary::EMPTY; tiles.area()] };
+        let summaries = vec![Summary::EMPTY; tiles.area()];
+        let words_per_row = Mask::words_per_row(terrain.rect());
+        let solids = Solids { words_per_row, words: vec![0; words_per_row * terrain.rect().rows() + 2] };
+        let mut survey = Self { solids, tiles, summaries, widest: Summary::EMPTY };
         survey.update(terrain, terrain.rect());
         survey
     }
@@ -83,20 +104,25 @@ impl Survey {
                     solids |= u64::from(kind == Kind::Solid) << column;
                 }
             }
-            let (word, shift) = (self.solids.word_mut(first), first.x % 64);
+            let word = &mut self.solids.words[1 + y as usize * self.solids.words_per_row + first.x as usize / 64];
+            let shift = first.x % 64;
             *word = *word & !(u64::from(u32::MAX) << shift) | solids << shift;
         }
         self.summaries[self.tiles.index_of(tile)] = summary;
+        self.widest = self.widest.union(&summary);
     }
 
     /// Covers the window, and up to a tile around it.
     #[inline]
     pub fn summary(&self, window: CellRect) -> Summary {
-        let tiles = window.in_blocks(TILE_SIDE);
+        let tile_of = |cell: Cell| [cell.x, cell.y].map(|at| at as usize / TILE_SIDE as usize);
+        let ([west, north], [east, south]) = (tile_of(window.min), tile_of(window.max - Cell::new(1, 1)));
         let mut summary = Summary::EMPTY;
-        for y in tiles.min.y..tiles.max.y {
-            let row = &self.summaries[self.tiles.index_of(Cell::new(tiles.min.x, y))..][..tiles.columns()];
-            summary = row.iter().fold(summary, Summary::union);
+        for y in north..south + 1 {
+            summary = self.summaries[y * self.tiles.columns()..][west..east + 1].iter().fold(summary, Summary::union);
+            if summary == self.widest {
+                break;
+            }
         }
         summary
     }

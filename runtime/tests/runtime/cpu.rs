@@ -74,13 +74,14 @@ fn it_equals_the_reference_across_word_borders() {
 }
 
 #[test]
-fn it_equals_the_reference_among_walls_at_the_reach_of_a_word() {
-    for_seeds(40, |rng| {
-        let scatter = [0.002, 0.01, 0.04][rng.usize(0..3)];
-        let terrain = terrain_of(150, 100, |_| (700, if rng.f32() < scatter { [WALL, 4][rng.usize(0..2)] } else { 0 }));
+fn it_equals_the_reference_where_thin_beams_cross_word_borders() {
+    for_seeds(60, |rng| {
+        let scatter = [0.004, 0.015, 0.03][rng.usize(0..3)];
+        let terrain = terrain_of(150, 90, |_| (700, if rng.f32() < scatter { [WALL, 4][rng.usize(0..2)] } else { 0 }));
         let mut revealers = random_revealers(rng, &terrain, 3, 0);
         for revealer in &mut revealers {
-            revealer.radius_squared = [62, 63, 64, 65, 127, 128][rng.usize(0..6)] * rng.u32(62..=66);
+            revealer.radius_squared = [62_u32, 63, 64, 127, 128, 170][rng.usize(0..6)].pow(2) + rng.u32(0..100);
+            revealer.blocked_by |= 1 << 30;
         }
         difference(&terrain, &revealers)
     });
