@@ -1,9 +1,9 @@
 //! One map on the GPU: its grids, its shapes and its fog bits, kept up by what changed.
 
 use super::fog_bits::{FogBits, Tiles};
-use super::patches::Relief;
+use super::patches::{Patch, Relief};
 use super::props::{Palette, Props};
-use super::{Gpu, GpuSight};
+use super::{Gpu, GpuSight, Projection, Quality};
 use crate::play::{Changes, Play};
 use fogwright_runtime::export::Style;
 use fogwright_runtime::{Cell, CellRect, Terrain};
@@ -110,6 +110,17 @@ impl Stage {
         self.relief.update(terrain, rect);
         self.props.forget(rect);
         self.version = next_version();
+    }
+
+    /// The patches of ground that a picture needs. Each has the same number of triangles.
+    pub fn patches(&self, projection: &Projection, quality: &Quality) -> Vec<Patch> {
+        self.relief.patches(
+            projection,
+            quality,
+            self.palette.cells_per_step.into(),
+            self.floor_height().into(),
+            self.palette.tallest().into(),
+        )
     }
 
     /// The foot of the map's sides, in cells.

@@ -183,13 +183,7 @@ impl View {
         stage: &mut Stage,
     ) {
         let (gpu, palette) = (&renderer.gpu, &stage.palette);
-        let patches = stage.relief.patches(
-            projection,
-            &dress.quality,
-            palette.cells_per_step.into(),
-            stage.floor_height().into(),
-            palette.tallest().into(),
-        );
+        let patches = stage.patches(projection, &dress.quality);
         let near = patches.iter().filter(|patch| patch.has_props).map(|patch| patch.cells.intersect(stage.rect));
         let chunks = near.flat_map(|cells| cells.in_blocks(CHUNK).cells()).collect();
         let meshes = stage.props.meshes(gpu, play.fog().terrain(), palette, &chunks);

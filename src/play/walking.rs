@@ -73,6 +73,7 @@ impl Walker {
         let settings = &map.settings;
         let route =
             walking.route(settings.local_cell(self.pose.position), settings.local_cell(goal)).unwrap_or_default();
+        self.heading = DVec2::ZERO;
         self.route = route.into_iter().skip(1).rev().map(|cell| centre_of(cell + settings.corner)).collect();
     }
 

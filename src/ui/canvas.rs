@@ -294,7 +294,7 @@ impl App {
 
 pub fn show(app: &mut App, ui: &mut Ui) {
     let rect = egui::emath::GuiRounding::round_to_pixels(ui.max_rect(), ui.pixels_per_point());
-    let response = super::form::named(ui.allocate_rect(rect, egui::Sense::CLICK | egui::Sense::DRAG), "Canvas");
+    let response = super::form::surface(ui, rect, "Canvas");
     app.canvas.rect = rect;
     if std::mem::take(&mut app.canvas.wants_fit) {
         app.preferences.camera.fit(app.editor.map(), app.canvas.size(), 0.04);

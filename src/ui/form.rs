@@ -12,6 +12,13 @@ pub fn named(response: Response, name: &str) -> Response {
     response
 }
 
+/// Takes an area that is painted by hand, and its clicks and drags.
+pub fn surface(ui: &mut Ui, rect: egui::Rect, name: &str) -> Response {
+    let response = ui.allocate_rect(rect, egui::Sense::CLICK | egui::Sense::DRAG);
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, name));
+    response
+}
+
 pub fn dropdown<T: PartialEq + Clone>(
     ui: &mut Ui,
     name: &str,

@@ -62,8 +62,12 @@ fn item(app: &mut App, ui: &mut Ui, entry: &Entry) {
     }
 }
 
+fn submenu(ui: &mut Ui, icon: Icon, name: &str, items: impl FnOnce(&mut Ui)) {
+    super::form::named(ui.menu_button((theme::icon(icon), name), items).response, name);
+}
+
 fn recent_files(app: &mut App, ui: &mut Ui) {
-    ui.menu_button((theme::icon(Icon::History), "Open recent"), |ui| {
+    submenu(ui, Icon::History, "Open recent", |ui| {
         if app.preferences.recent.is_empty() {
             ui.weak("No files yet");
         }
@@ -82,13 +86,13 @@ fn recent_files(app: &mut App, ui: &mut Ui) {
 fn settings(app: &mut App, ui: &mut Ui) {
     let preferences = &mut app.preferences;
     ui.separator();
-    ui.menu_button((theme::icon(Icon::Microscope), "Inspect the fog texture"), |ui| {
+    submenu(ui, Icon::Microscope, "Inspect the fog texture", |ui| {
         ui.radio_value(&mut app.canvas.channel, None, "Off");
         CHANNELS
             .into_iter()
             .for_each(|(channel, name)| _ = ui.radio_value(&mut app.canvas.channel, Some(channel), name));
     });
-    ui.menu_button((theme::icon(Icon::Cpu), "Compute sight on"), |ui| {
+    submenu(ui, Icon::Cpu, "Compute sight on", |ui| {
         for (backend, name) in [
             (SightBackend::Automatic, "The GPU, unless it is a software one"),
             (SightBackend::Cpu, "The CPU"),
@@ -97,7 +101,7 @@ fn settings(app: &mut App, ui: &mut Ui) {
             ui.radio_value(&mut preferences.backend, backend, name);
         }
     });
-    ui.menu_button((theme::icon(Icon::Settings), "Interface"), |ui| {
+    submenu(ui, Icon::Settings, "Interface", |ui| {
         for scale in [0.85, 1.0, 1.25, 1.5, 2.0] {
             ui.radio_value(&mut preferences.interface_scale, scale, format!("{:.0}%", 100.0 * scale));
         }

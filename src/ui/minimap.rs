@@ -12,9 +12,9 @@ use glam::DVec2;
 pub fn lay_out(app: &mut App, ui: &mut Ui) {
     let cells = corner_of(app.editor.map().settings.bounds.rect().max);
     let room = egui::vec2(ui.available_width(), (ui.available_width() * (cells.y / cells.x) as f32).clamp(60.0, 190.0));
-    let (rect, response) = ui.allocate_exact_size(room, egui::Sense::CLICK | egui::Sense::DRAG);
+    let rect = Rect::from_min_size(ui.cursor().min, room);
     app.canvas.minimap = Some(rect);
-    if let Some(position) = form::named(response, "Minimap picture").interact_pointer_pos() {
+    if let Some(position) = form::surface(ui, rect, "Minimap picture").interact_pointer_pos() {
         let (map, size) = (app.editor.map(), vector(rect.size()));
         let point = camera(app, rect).projection(&map.settings, size).on_level(vector(position - rect.min), 0.0);
         app.preferences.camera.look_at(map, point);

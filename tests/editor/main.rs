@@ -1,0 +1,12 @@
+//! One binary for all of the editor's tests, since each takes long to link.
+
+mod cli;
+mod crashes;
+mod files;
+mod gpu_sight;
+mod looks;
+mod play;
+mod support;
+mod tools;
+mod undo;
+mod window;
