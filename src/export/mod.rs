@@ -67,6 +67,9 @@ pub fn build(map: &Map, axes: Axes, folder: &Path) -> Export {
         areas: Vec::new(),
         presets: catalog.presets.clone(),
     };
+    for named in export.presets.budgets.iter_mut().filter(|named| named.backend == BackendName::Gpu) {
+        named.backend = BackendName::Cpu;
+    }
     map.objects.values().for_each(|object| add_object(&mut export, &map, object));
     export
 }
@@ -92,6 +95,7 @@ fn add_object(export: &mut Export, map: &Map, object: &Object) {
         Role::Hider(body) => export.hiders.push(PlacedHider { placement, body }),
         Role::Door { shape, material, closed } => export.doors.push(Door { placement, shape, material, closed, cells }),
         Role::Area(shape) => export.areas.push(Area { placement, shape, cells }),
+        Role::Site(_) => {}
     }
 }
 

@@ -63,9 +63,10 @@ impl Dress {
             *self = Self::new(renderer, stage, self.quality);
         }
         self.look.clone_from(look);
+        self.look.fog.softness_cells = map.catalog.budget().softening.limit(look.fog.softness_cells);
         self.load_pictures(renderer, map, false);
         self.bake_light(renderer, stage);
-        if self.fog.update(renderer, &stage.fog, &stage.changed_fog, &look.fog, seconds) {
+        if self.fog.update(renderer, &stage.fog, &stage.changed_fog, &self.look.fog, seconds) {
             self.fog_version = next_version();
         }
     }

@@ -8,7 +8,7 @@ use glam::{Vec2, Vec3, Vec4};
 use std::f32::consts::{FRAC_1_SQRT_2, FRAC_PI_4};
 use std::ops::Range;
 
-const FIGURES: [Figure; 3] = [Figure::Revealer, Figure::Hider, Figure::Building];
+const FIGURES: [Figure; 4] = [Figure::Revealer, Figure::Hider, Figure::Building, Figure::Agent];
 /// A unit stays this wide, however far away it is.
 const LEAST_PIXELS: f64 = 11.0;
 
@@ -43,7 +43,7 @@ impl UnitInstance {
 
 pub struct UnitMeshes {
     vertices: wgpu::Buffer,
-    ranges: [Range<u32>; 3],
+    ranges: [Range<u32>; FIGURES.len()],
 }
 
 impl UnitMeshes {
@@ -63,6 +63,8 @@ impl UnitMeshes {
             LEAST_PIXELS.min(projection.size.min_element() / 30.0).min(600.0 / (units.len() as f64).sqrt());
         pass.set_vertex_buffer(0, self.vertices.slice(..));
         for (figure, range) in FIGURES.into_iter().zip(self.ranges.clone()) {
+            let least_pixels =
+                if figure == Figure::Agent { least_pixels.min(LEAST_PIXELS / 2.0) } else { least_pixels };
             let of_figure = units.iter().filter(|unit| unit.figure == figure);
             let instances: Vec<_> =
                 of_figure.map(|unit| UnitInstance::new(unit, map, projection, least_pixels)).collect();
@@ -97,6 +99,11 @@ fn add_figure(mesh: &mut Mesh, figure: Figure) {
         Figure::Hider => {
             lathe(4, 0.0, &[[0.8, -0.1], [0.8, 0.06], [0.0, 0.08]], DARK);
             lathe(4, 0.0, &[[0.1, 0.06], [0.62, 0.5], [0.0, 1.0]], TEAM);
+        }
+        // There may be tens of thousands, so it has few faces.
+        Figure::Agent => {
+            lathe(5, 0.0, &[[0.7, 0.02], [0.0, 0.04]], DARK);
+            lathe(5, 0.0, &[[0.25, 0.0], [0.48, 0.75], [0.0, 1.0]], TEAM);
         }
         Figure::Building => {
             lathe(4, FRAC_PI_4, &[[0.62, -0.3], [0.62, 0.55]], PALE);

@@ -1,9 +1,9 @@
 //! The lists that cells and objects refer to: materials, layers, teams, revealer types and presets.
 
-use super::{Id, Senses, Settings, looks};
+use super::{CrowdSettings, HeatSettings, Id, PlacedTracks, Senses, Settings, looks, object::is_default};
 use fogwright_runtime::export::{Layer, NamedBudget, NamedMaterial, Presets, Style, team_color};
 use fogwright_runtime::look::{Look, Rgb};
-use fogwright_runtime::{Budget, Kind, Material, Sight};
+use fogwright_runtime::{Kind, Material, Sight};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -17,6 +17,12 @@ pub struct Catalog {
     pub presets: Presets,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reference: Option<ReferenceImage>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub crowd: CrowdSettings,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub heat: HeatSettings,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tracks: Option<PlacedTracks>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -114,7 +120,7 @@ impl Catalog {
             name: name.to_owned(),
             senses: Senses { sight, detector },
         });
-        let budgets = vec![NamedBudget { name: "Exact".to_owned(), budget: Budget::default() }];
+        let budgets = vec![NamedBudget { name: "Exact".to_owned(), ..NamedBudget::default() }];
         let presets = Presets { looks: looks::built_in()[..1].to_vec(), budgets, ..Presets::default() };
         Self {
             materials,
@@ -123,6 +129,9 @@ impl Catalog {
             types: types.collect(),
             presets,
             reference: None,
+            crowd: CrowdSettings::default(),
+            heat: HeatSettings::default(),
+            tracks: None,
         }
     }
 
@@ -167,6 +176,14 @@ impl Catalog {
 
     pub fn revealer_type(&self, id: Option<Id>) -> Option<&RevealerType> {
         self.types.iter().find(|candidate| Some(candidate.id) == id)
+    }
+
+    pub fn budget(&self) -> &NamedBudget {
+        &self.presets.budgets[self.presets.budget]
+    }
+
+    pub fn budget_mut(&mut self) -> &mut NamedBudget {
+        &mut self.presets.budgets[self.presets.budget]
     }
 
     pub fn look(&self) -> &Look {

@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 pub struct Id(u64);
 
 impl Id {
+    /// Sorts after every other. It stands for what is no object.
+    pub const LAST: Self = Self(u64::MAX);
+
     pub fn random() -> Self {
         Self(fastrand::u64(..))
     }

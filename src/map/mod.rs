@@ -1,8 +1,10 @@
 //! The document and its file.
 
 mod catalog;
+mod crowd;
 pub mod file;
 mod grid;
+mod heat;
 mod id;
 pub mod looks;
 mod object;
@@ -11,13 +13,17 @@ mod reshape;
 pub mod samples;
 mod settings;
 mod tile_file;
+mod tracks;
 mod validate;
 
 pub use catalog::{Catalog, MapMaterial, ReferenceImage, RevealerType, Team, stock, unique_name};
+pub use crowd::{CrowdSettings, MAX_AGENTS, MAX_SPOTS, Site, SiteKind, Weights};
 pub use grid::{Grid, Sample, TILE_CELLS};
+pub use heat::{Combine, HeatDisplay, HeatMeasure, HeatSettings, ReliefLevel};
 pub use id::Id;
 pub use object::{Object, Overrides, Role, Senses};
 pub use settings::*;
+pub use tracks::{MAX_TRACK_POINTS, PlacedTracks, Recording, TrackPoint};
 
 use fogwright_runtime::{Cell, CellRect, Revealer, Terrain};
 use glam::DVec2;
@@ -151,6 +157,7 @@ impl Map {
 
     /// Removes a team that is not the only one. Its objects join the first.
     pub fn remove_team(&mut self, id: Id) {
+        self.catalog_mut().heat.measure.team.take_if(|counted| *counted == id);
         let teams = &mut self.catalog_mut().teams;
         teams.retain(|team| team.id != id);
         teams.iter_mut().for_each(|team| team.shares_vision_with.retain(|&ally| ally != id));
@@ -162,6 +169,7 @@ impl Map {
     pub fn remove_type(&mut self, id: Id) {
         let before = self.clone();
         self.catalog_mut().types.retain(|named| named.id != id);
+        self.catalog_mut().crowd.revealer_type.take_if(|used| *used == id);
         self.edit_objects(
             self.ids_where(|object| matches!(object.role, Role::Revealer(own) if own.type_id == Some(id))),
             |object| {

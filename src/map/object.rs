@@ -1,4 +1,4 @@
-use super::{Id, Settings, cells_around, centre_of, direction_of, facing_of, round_to};
+use super::{Id, Settings, Site, cells_around, centre_of, direction_of, facing_of, round_to};
 use fogwright_runtime::export::{Body, Patrol, Shape, Timing};
 use fogwright_runtime::{Cell, Sight};
 use glam::{DMat2, DVec2};
@@ -21,7 +21,7 @@ pub struct Object {
     pub patrol: Patrol,
 }
 
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
@@ -38,6 +38,7 @@ pub enum Role {
     },
     /// Ground that its team always sees.
     Area(Shape),
+    Site(Site),
 }
 
 impl Role {
@@ -47,19 +48,20 @@ impl Role {
             Self::Hider(_) => "Hider",
             Self::Door { .. } => "Door",
             Self::Area(_) => "Area",
+            Self::Site(site) => site.kind.name(),
         }
     }
 
     pub fn shape(&self) -> Option<Shape> {
         match *self {
-            Self::Door { shape, .. } | Self::Area(shape) => Some(shape),
+            Self::Door { shape, .. } | Self::Area(shape) | Self::Site(Site { shape, .. }) => Some(shape),
             Self::Revealer(_) | Self::Hider(_) => None,
         }
     }
 
     pub fn shape_mut(&mut self) -> Option<&mut Shape> {
         match self {
-            Self::Door { shape, .. } | Self::Area(shape) => Some(shape),
+            Self::Door { shape, .. } | Self::Area(shape) | Self::Site(Site { shape, .. }) => Some(shape),
             Self::Revealer(_) | Self::Hider(_) => None,
         }
     }

@@ -41,6 +41,7 @@ impl Map {
     fn validate_lists(&self) -> Result<()> {
         self.settings.validate()?;
         self.catalog.validate(&self.settings)?;
+        self.validate_crowd()?;
         self.check_revealer_count()?;
         self.objects.values().try_for_each(|object| self.validate_object(object))
     }
@@ -77,6 +78,7 @@ impl Map {
                 Role::Door { material, .. } => {
                     ensure!(catalog.material(material).is_some(), "its material {material} is not among the materials")
                 }
+                Role::Site(site) => site.validate()?,
                 Role::Hider(_) | Role::Area(_) => {}
             }
             Ok(())

@@ -1,7 +1,7 @@
 //! The map's objects as they stand in the fog at one moment.
 
 use super::walking::{Walker, Walking};
-use super::{Input, Pose, patrol};
+use super::{Agents, Input, Pose, patrol};
 use crate::map::{Id, Map, Object, Role};
 use fogwright_runtime::{AreaId, CellRect, Error, Fog, Hider, HiderId, ObstacleId, RevealerId};
 use imbl::{OrdMap, OrdSet};
@@ -17,7 +17,7 @@ pub enum Part {
     Area(AreaId),
 }
 
-/// Cheap to clone, for checkpoints.
+/// Cheap to clone, for checkpoints, but for its agents.
 #[derive(Debug, Clone, Default)]
 pub struct Cast {
     pub parts: OrdMap<Id, Part>,
@@ -27,6 +27,7 @@ pub struct Cast {
     /// Doors that are not as the map has them.
     pub switched: OrdSet<Id>,
     pub crouched_targets: bool,
+    pub agents: Agents,
 }
 
 /// What the cast acts on.
@@ -144,6 +145,7 @@ impl Cast {
                 }
                 Part::Hider(set.fog.add_hider(hider)?)
             }
+            Role::Site(_) => return Ok(()),
             Role::Door { .. } | Role::Area(_) if part.is_some() => return Ok(()),
             Role::Door { material, .. } => {
                 let cells = object.covered_cells(settings);

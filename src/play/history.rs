@@ -52,7 +52,7 @@ impl History {
 
     pub fn save(&mut self, saved: Saved) {
         self.checkpoints.push(saved);
-        let bytes: usize = self.checkpoints.iter().map(|saved| saved.fog.bytes()).sum();
+        let bytes: usize = self.checkpoints.iter().map(|saved| saved.fog.bytes() + saved.cast.agents.bytes()).sum();
         if self.checkpoints.len() > MOST_CHECKPOINTS || (bytes > MOST_BYTES && self.checkpoints.len() > 1) {
             self.thinned += 1;
             let spacing = self.spacing();

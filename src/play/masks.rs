@@ -10,6 +10,10 @@ pub trait Caster: Backend {
     fn take(&mut self, wait: bool) -> Option<Vec<Mask>>;
     /// Forgets the terrain and all that was started.
     fn reset(&mut self);
+    /// Whether it is used as a game uses its backend: each batch is computed at once, and nothing is started.
+    fn is_immediate(&self) -> bool {
+        false
+    }
 }
 
 /// Bounds what is in flight. A larger batch is computed piece by piece and waited for.
@@ -29,6 +33,9 @@ impl Masks {
 
     pub fn compute(&mut self, fog: &mut Fog, batch: Batch, caster: &mut Option<&mut dyn Caster>) -> Result<(), Error> {
         let Some(caster) = caster else { return fog.finish_with(batch, &mut self.cpu) };
+        if caster.is_immediate() {
+            return fog.finish_with(batch, *caster);
+        }
         let terrain = fog.fog_terrain();
         for &rect in &batch.terrain_changed {
             self.cpu.terrain_changed(terrain, rect);

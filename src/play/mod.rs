@@ -3,13 +3,18 @@
 //! The state is a function of the map and a log of inputs, so scrubbing to a time gives what playing up to it would.
 //! An edit is the one exception: it shows at once, with exploration starting afresh, until the playhead is next moved.
 
+mod agents;
 mod cast;
+pub mod crowd;
+pub mod heat;
 mod history;
 mod masks;
 pub mod patrol;
+mod replay;
 mod units;
 pub mod walking;
 
+pub use agents::{Agent, Agents};
 pub use masks::Caster;
 pub use patrol::Pose;
 pub use units::{Figure, Unit};
@@ -17,7 +22,7 @@ pub use units::{Figure, Unit};
 use crate::map::{Id, Map, Object, Role};
 use anyhow::Result;
 use cast::{Cast, Set};
-use fogwright_runtime::{Backend, Batch, Budget, CellRect, Fog, Mask, Revealer, Terrain};
+use fogwright_runtime::{Backend, Batch, Budget, CellRect, Fog, Mask, Revealer, RevealerId, Terrain};
 use glam::DVec2;
 use history::{History, Saved};
 use masks::Masks;
@@ -47,6 +52,8 @@ pub struct Changes {
     pub cells: Vec<CellRect>,
     /// The same in fog cells.
     pub fog_cells: Vec<CellRect>,
+    /// Spent in the fog's own ticks.
+    pub fog_time: Duration,
 }
 
 pub struct Play {
@@ -64,6 +71,8 @@ pub struct Play {
     /// The state began part-way, at an edit.
     edited: bool,
     changes: Changes,
+    /// On a map with more cells, heat is kept for blocks of them. It counts from the first update.
+    pub most_heat_samples: usize,
 }
 
 #[derive(Default)]
@@ -88,6 +97,7 @@ impl Play {
             wants: Wants { start: true, ..Wants::default() },
             edited: false,
             changes: Changes::default(),
+            most_heat_samples: 1 << 20,
         })
     }
 
@@ -119,6 +129,20 @@ impl Play {
         &self.fog
     }
 
+    pub fn agents(&self) -> &Agents {
+        &self.cast.agents
+    }
+
+    /// All that are in the fog, those of agents too.
+    pub fn revealers(&self) -> impl Iterator<Item = RevealerId> {
+        let placed = self
+            .cast
+            .parts
+            .values()
+            .filter_map(|part| if let cast::Part::Revealer(id) = part { Some(*id) } else { None });
+        placed.chain(self.cast.agents.revealers())
+    }
+
     /// The fog cells where any team's visible or explored changed since the last call.
     pub fn take_dirty(&mut self) -> Vec<CellRect> {
         (0..self.fog.teams()).flat_map(|team| self.fog.take_dirty(team)).collect()
@@ -147,7 +171,7 @@ impl Play {
 
     /// Whether time would change anything.
     pub fn has_motion(&self) -> bool {
-        !self.cast.restless.is_empty()
+        !self.cast.restless.is_empty() || self.map.has_agents()
     }
 
     pub fn pose(&self, id: Id, object: &Object) -> Pose {
@@ -248,13 +272,16 @@ impl Play {
 
         let cells: Vec<CellRect> = map.changed_cells(&old).map(|rect| rect.intersect(map.settings.rect())).collect();
         let recast_all = std::mem::take(&mut self.wants.recast) || map.catalog.types != old.catalog.types;
+        let agents_changed = self.cast.agents.follow_edit(map, &old, &mut self.fog);
+        // Heat over the whole run can be had only by running again.
+        self.wants.seek |= agents_changed && map.catalog.heat.measure.accumulated && self.cast.agents.heat().is_none();
         if self.wants.start || !has_same_frame(map, &old) {
             self.fog = empty_fog(map)?;
             self.history.forget_checkpoints();
             self.edited = self.tick > 0;
             return self.start(caster);
         }
-        if cells.is_empty() && objects.is_empty() && !recast_all {
+        if cells.is_empty() && objects.is_empty() && !recast_all && !agents_changed {
             return Ok(());
         }
         for rect in cells.into_iter().filter(|rect| !rect.is_empty()) {
@@ -264,9 +291,11 @@ impl Play {
         }
         let others = map.objects.keys().copied().take(if recast_all { usize::MAX } else { 0 });
         self.act(|cast, set| objects.into_iter().chain(others).try_for_each(|id| cast.recast(set, id)))?;
+        self.act(|cast, set| cast.agents.place(set))?;
         self.history.forget_checkpoints();
         (self.edited, self.changes.jumped) = (true, true);
         self.refresh(caster)?;
+        self.start_heat(caster)?;
         Ok(self.act(|cast, set| cast.apply(set, Input::ResetExplored))?)
     }
 
@@ -279,11 +308,14 @@ impl Play {
         }
         (self.cast.parts, self.cast.restless) = Default::default();
         if self.tick == 0 {
-            (self.cast.walkers, self.cast.switched) = Default::default();
+            (self.cast.walkers, self.cast.switched, self.cast.agents) = Default::default();
         }
+        self.cast.agents.forget_fog();
         self.act(|cast, set| set.map.objects.keys().try_for_each(|&id| cast.recast(set, id)))?;
+        self.act(|cast, set| cast.agents.place(set))?;
         (self.changes.rebuilt, self.changes.jumped) = (true, true);
         self.refresh(caster)?;
+        self.start_heat(caster)?;
         if self.tick == 0 { self.end_tick(caster) } else { Ok(()) }
     }
 
@@ -317,9 +349,26 @@ impl Play {
     fn step(&mut self, caster: &mut Option<&mut dyn Caster>) -> Result<()> {
         self.tick += 1;
         self.act(Cast::advance)?;
+        self.act(|cast, set| cast.agents.advance(set))?;
+        let began = Instant::now();
         let batch = self.fog.begin_tick();
         self.compute(batch, caster)?;
+        self.changes.fog_time += began.elapsed();
+        self.give_heat(caster)?;
         self.end_tick(caster)
+    }
+
+    fn start_heat(&mut self, caster: &mut Option<&mut dyn Caster>) -> Result<()> {
+        if self.cast.agents.heat().is_none() { self.give_heat(caster) } else { Ok(()) }
+    }
+
+    fn give_heat(&mut self, caster: &mut Option<&mut dyn Caster>) -> Result<()> {
+        if let (Some(caster), Some(_)) = (caster, self.map.catalog.heat.measure.seen_by_enemy) {
+            self.settle(*caster)?;
+        }
+        let most_samples = self.most_heat_samples;
+        self.act(|cast, set| cast.agents.give_heat(set, most_samples));
+        Ok(())
     }
 
     fn end_tick(&mut self, caster: &mut Option<&mut dyn Caster>) -> Result<()> {
@@ -346,11 +395,15 @@ impl Play {
     }
 
     fn act<T>(&mut self, action: impl FnOnce(&mut Cast, &mut Set) -> T) -> T {
-        let seconds = self.seconds();
-        action(
+        let (seconds, known_changes) = (self.seconds(), self.changes.cells.len());
+        let outcome = action(
             &mut self.cast,
             &mut Set { map: &self.map, fog: &mut self.fog, seconds, changed_cells: &mut self.changes.cells },
-        )
+        );
+        if self.changes.cells.len() > known_changes {
+            self.cast.agents.forget_ways();
+        }
+        outcome
     }
 }
 

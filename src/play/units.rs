@@ -10,6 +10,8 @@ pub enum Figure {
     Revealer,
     Hider,
     Building,
+    /// One of a crowd, or a recorded one.
+    Agent,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -55,6 +57,6 @@ impl Play {
             };
             Some(Unit { id, figure, pose, size, color: map.catalog.teams[team].color, remembered })
         };
-        map.objects.iter().filter_map(unit).collect()
+        map.objects.iter().filter_map(unit).chain(self.cast.agents.units(map, fog, viewer)).collect()
     }
 }

@@ -3,7 +3,7 @@
 use super::inspector::Tab;
 use super::{App, form, minimap, theme};
 use crate::edit::Layer;
-use crate::map::{Id, Map, Object, Role};
+use crate::map::{Id, Map, Object, Role, SiteKind};
 use eframe::egui::{self, Ui};
 use fogwright_runtime::Kind;
 use lucide_icons::Icon;
@@ -58,6 +58,11 @@ pub fn icon_of(map: &Map, object: &Object) -> Icon {
         }
         Role::Door { .. } => Icon::DoorClosed,
         Role::Area(_) => Icon::ScanEye,
+        Role::Site(site) => match site.kind {
+            SiteKind::Attractor => Icon::Store,
+            SiteKind::Facility => Icon::Toilet,
+            SiteKind::Spawn => Icon::LogIn,
+        },
     }
 }
 

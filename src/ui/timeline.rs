@@ -26,7 +26,10 @@ impl Default for Clock {
 impl Clock {
     /// A map in which something walks starts playing.
     pub fn for_map(map: &Map) -> Self {
-        Self { is_playing: map.objects.values().any(|object| !object.patrol.waypoints.is_empty()), ..Self::default() }
+        Self {
+            is_playing: map.has_agents() || map.objects.values().any(|object| !object.patrol.waypoints.is_empty()),
+            ..Self::default()
+        }
     }
 
     /// Where play cannot keep up, time slows and does not pile up.

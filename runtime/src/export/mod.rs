@@ -1,9 +1,11 @@
 //! The `.fog.json` export. It has no dictionaries, nested arrays or nulls, so that Unity's `JsonUtility` reads it.
 
+mod budgets;
 pub mod grid;
 pub mod header;
 mod objects;
 
+pub use budgets::{BackendName, NamedBudget, Softening};
 pub use objects::*;
 
 use crate::look::{Look, Rgb};
@@ -155,20 +157,13 @@ impl Presets {
         {
             require!(chosen < count.max(1), "presets.{what} is {chosen}, but there are only {count} {what}s");
         }
-        self.budgets.iter().try_for_each(|named| named.budget.validate())
+        self.budgets.iter().try_for_each(NamedBudget::validate)
     }
 
     /// The budget in use; exact fog if there is none.
     pub fn chosen_budget(&self) -> Budget {
         self.budgets.get(self.budget).map(|named| named.budget).unwrap_or_default()
     }
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct NamedBudget {
-    pub name: String,
-    #[serde(flatten)]
-    pub budget: Budget,
 }
 
 impl Export {
