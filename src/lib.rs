@@ -10,4 +10,5 @@ pub mod json;
 pub mod map;
 pub mod play;
 pub mod progress;
+pub mod table;
 pub mod ui;
