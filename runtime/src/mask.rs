@@ -1,5 +1,4 @@
 use crate::{Cell, CellRect};
-use fearless_simd::{Level, dispatch};
 use std::ops::Range;
 
 /// One bit per cell over a rectangle of the map; cells outside it read as unset.
@@ -70,11 +69,6 @@ impl Mask {
             return;
         }
         assert_eq!(self.rect.intersect(other.rect), other.rect);
-        dispatch!(Level::new(), _ => self.merge_words(other));
-    }
-
-    #[inline(always)]
-    fn merge_words(&mut self, other: &Self) {
         let (stride, width) = (Self::words_per_row(self.rect), Self::words_per_row(other.rect));
         let rows = other.rows_in_use();
         if rows.is_empty() {
@@ -94,7 +88,6 @@ impl Mask {
     }
 
     /// Rows, counted from the first, that hold every set cell. Among walls most of a large window is empty.
-    #[inline(always)]
     fn rows_in_use(&self) -> Range<usize> {
         const BLOCK: usize = 32;
         let is_empty = |block: &&[u64; BLOCK]| block.iter().fold(0, |any, word| any | word) == 0;

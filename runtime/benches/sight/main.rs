@@ -164,6 +164,8 @@ fn main() {
     let (trees, levels) = (overgrown(Rule::LineOfSight), overgrown(levels));
     let (scatter, covered) = ([Map::scatter(10)], Vec::from_iter(walls.iter().map(Map::with_cover)));
 
+    let rooms = [Map::rooms().with_cover()];
+
     println!("Microseconds a revealer, as geometric means over the maps. SIMD: {:?}.\n", fearless_simd::Level::new());
     println!("| Case | Radius | Maps | Fogwright | Against | Its time | Speed-up | Target |");
     println!("|---|--:|--:|--:|---|--:|--:|---|");
@@ -175,6 +177,7 @@ fn main() {
         ("Ground with trees, low cover and brush", &trees, recoil, [Some(1.0); 3]),
         ("Levels with trees, low cover and brush", &levels, recoil, [None; 3]),
         ("Walls with some low cover", &covered, recoil, [None; 3]),
+        ("Rooms with some low cover", &rooms, recoil, [None; 3]),
     ];
     for (name, maps, against, targets) in at_every_radius {
         for ((radius, against), target) in RADII.into_iter().zip(against).zip(targets) {

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use fogwright_runtime::testing::random_cell;
-use fogwright_runtime::{CellRect, Kind, Material, Revealer, Rule, Terrain};
+use fogwright_runtime::{Cell, CellRect, Kind, Material, Revealer, Rule, Terrain};
 use std::path::{Path, PathBuf};
 
 /// The heights, in steps, with which the baseline for ground was measured.
@@ -42,6 +42,20 @@ impl Map {
             rect,
             rect.cells().map(|_| if rng.u32(0..100) < percent_walls { WALL } else { 0 }).collect(),
         )
+    }
+
+    /// Rooms of 16 x 16 cells, with a door of two cells somewhere in each wall.
+    pub fn rooms() -> Self {
+        let (rect, mut rng) = (CellRect::of_size(512, 512), Rng::with_seed(5));
+        let mut obstacles =
+            Vec::from_iter(rect.cells().map(|cell| if cell.x % 16 * (cell.y % 16) == 0 { WALL } else { 0 }));
+        for room in rect.in_blocks(16).cells() {
+            for along in [Cell::new(1, 0), Cell::new(0, 1)] {
+                let door = room * 16 + along * rng.i32(1..15);
+                [door, door + along].into_iter().for_each(|cell| obstacles[rect.index_of(cell)] = 0);
+            }
+        }
+        Self::flat("rooms", rect, obstacles)
     }
 
     /// With 2% of the cells under single trees, 1% under low cover and about 5% under patches of brush.

@@ -3,13 +3,16 @@
 //! A stopper at (x, y) shades the slopes between its corners, `(2x - 1) / (2y + 1)` and `(2x + 1) / (2y - 1)`. A beam
 //! keeps its two ends, since a line may graze a corner, but dies with no width, since it may not graze on both sides.
 
+use super::bits::columns_from;
 use super::cone;
-use super::planes::{Planes, Row};
-use super::quadrants::{Frame, columns_from};
+use super::planes::Planes;
+use super::quadrants::Frame;
 use super::scene::Scene;
 use crate::limits::MAX_RADIUS_CELLS;
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;
+use std::hint::select_unpredictable;
+use std::ops::ControlFlow::{self, Break, Continue};
 
 /// Slopes are columns per row, in fixed point.
 pub const SLOPE_BITS: u32 = 40;
@@ -54,12 +57,13 @@ impl Beam {
         waiting.truncate(length);
     }
 
-    /// The first and last column that it passes through in its row, or grazes.
+    /// The first and last column that it passes through in its row, or grazes. Breaks once it is past `last_column`.
     #[inline(always)]
-    fn touched(&self, last_column: usize) -> [usize; 2] {
+    fn touched(&self, last_column: usize) -> ControlFlow<(), [usize; 2]> {
         let y = self.row as u64;
         let first = whole(self.low * y - self.low / 2 + ONE / 2);
-        [first, whole(self.high * y + self.high / 2 + ONE / 2).min(last_column)]
+        let last = whole(self.high * y + self.high / 2 + ONE / 2).min(last_column);
+        if first > last { Break(()) } else { Continue([first, last]) }
     }
 
     /// The first column whose centre is in it, and the last.
@@ -69,9 +73,16 @@ impl Beam {
     }
 
     /// Goes through the runs of `stoppers` in one strip of its row. The part before each is left waiting, and this
-    /// becomes the part after. Returns the cells of `clear` that stay so.
+    /// becomes the part after. Adds the unshaded `centres` to `clear`, and breaks if nothing is left of it.
     #[inline(always)]
-    fn split(&mut self, strip: usize, mut stoppers: u64, mut clear: u64, waiting: &mut Vec<Self>) -> u64 {
+    fn split(
+        &mut self,
+        strip: usize,
+        mut stoppers: u64,
+        mut centres: u64,
+        clear: &mut u64,
+        waiting: &mut Vec<Self>,
+    ) -> ControlFlow<()> {
         let y = self.row;
         while stoppers != 0 {
             // Adding the lowest bit carries through the first run.
@@ -80,49 +91,21 @@ impl Beam {
             stoppers &= carried;
 
             let before_run = (2 * start as u64).saturating_sub(1) * (RECIPROCALS[y] + 1);
-            Self { low: self.low, high: self.high.min(before_run), row: y + 1 }.queue(waiting);
-            self.low = self.low.max((2 * end as u64 - 1) * RECIPROCALS[y - 1]);
+            let after_run = (2 * end as u64 - 1) * RECIPROCALS[y - 1];
+            let high = select_unpredictable(before_run < self.high, before_run, self.high);
+            Self { low: self.low, high, row: y + 1 }.queue(waiting);
+            self.low = select_unpredictable(after_run > self.low, after_run, self.low);
 
             // In its own row a run shades only cells past the diagonal, and the one on it if grazed before.
             let shaded = columns_from((start + 1).max(y + usize::from(self.high > ONE + ROUNDING)), strip);
             if !self.has_width() {
-                return clear & !shaded;
+                *clear |= centres & !shaded;
+                return Break(());
             }
-            clear &= !shaded | columns_from(self.centres()[0], strip);
+            centres &= !shaded | columns_from(self.centres()[0], strip);
         }
-        clear
-    }
-
-    /// The common case, kept tight: goes down the rows of one strip while it stays inside and has any width.
-    #[inline(always)]
-    fn run_down(
-        &mut self,
-        strip: usize,
-        rows: &mut [Row],
-        widths: &[u16],
-        quadrant: usize,
-        last_column: usize,
-        waiting: &mut Vec<Self>,
-    ) {
-        for (row, &width) in rows.iter_mut().zip(widths) {
-            let [first, last] = self.touched(last_column.min(width.into()));
-            if first > last || last >= 64 * strip + 63 {
-                break;
-            }
-            let from = |x: usize| !0u64 << (x % 64);
-            let [first_centre, last_centre] = self.centres();
-            let centres = from(first_centre.min(last + 1)) & !from(last_centre.min(last) + 1);
-            let stoppers = row.stoppers[quadrant] & from(first) & !from(last + 1);
-            if stoppers == 0 {
-                row.clear[quadrant] |= centres;
-            } else {
-                row.clear[quadrant] |= self.split(strip, stoppers, centres, waiting);
-                if !self.has_width() {
-                    break;
-                }
-            }
-            self.row += 1;
-        }
+        *clear |= centres;
+        Continue(())
     }
 }
 
@@ -137,13 +120,23 @@ pub fn sweep<S: Simd>(simd: S, scene: &Scene, frame: &Frame, planes: &mut Planes
     let mut sweep = Sweep { simd, scene, frame, planes };
     for (quadrant, extent) in frame.extents.into_iter().enumerate() {
         for ([low, high], reach) in cone::needed_sectors(scene.revealer, quadrant).into_iter().flatten() {
-            let last = [extent.x, extent.y].map(|last| last.min(reach) as usize);
-            Beam { low, high: high.min(sweep.axis(quadrant, last[0])), row: 1 }.queue(waiting);
+            let [last_column, last_row] = [extent.x, extent.y].map(|last| last.min(reach) as usize);
+            let sector = Sector { quadrant, last_column, widths: &frame.widths[..last_row + 1] };
+            Beam { low, high: high.min(sweep.axis(quadrant, last_column)), row: 1 }.queue(waiting);
             while let Some(beam) = waiting.pop() {
-                sweep.follow(quadrant, beam, last, waiting);
+                let _ = sweep.follow(beam, sector, waiting);
             }
         }
     }
+}
+
+/// How far beams go in one quadrant.
+#[derive(Clone, Copy)]
+struct Sector<'a> {
+    quadrant: usize,
+    last_column: usize,
+    /// The circle's, as far as the last row.
+    widths: &'a [u16],
 }
 
 struct Sweep<'a, S> {
@@ -183,43 +176,47 @@ impl<S: Simd> Sweep<'_, S> {
 
     /// Follows the highest part of a beam to its end.
     #[inline(always)]
-    fn follow(
-        &mut self,
-        quadrant: usize,
-        mut beam: Beam,
-        [last_column, last_row]: [usize; 2],
-        waiting: &mut Vec<Beam>,
-    ) {
-        let (widths, stride) = (&self.frame.widths[..last_row + 1], self.planes.stride);
-        while let Some(&width) = widths.get(beam.row) {
-            let (y, [first, last]) = (beam.row, beam.touched(last_column.min(width.into())));
-            if first > last {
-                return;
-            }
+    fn follow(&mut self, mut beam: Beam, sector: Sector, waiting: &mut Vec<Beam>) -> ControlFlow<()> {
+        // Most beams never leave the first strip, for which the compiler can do without offsets.
+        self.run_down(0, &mut beam, sector, waiting)?;
+        while let Some(&width) = sector.widths.get(beam.row) {
+            let (y, [first, last]) = (beam.row, beam.touched(sector.last_column.min(width.into()))?);
             // The column after the last may hold a lit wall.
             let last_strip = (last + 1) / 64;
             self.fetch(last_strip, y);
             if first / 64 == last_strip {
-                let rows =
-                    &mut self.planes.rows[last_strip * stride..][..stride.min(self.planes.fetched[last_strip] - 1)];
-                beam.run_down(last_strip, &mut rows[y..], &widths[y..], quadrant, last_column, waiting);
-                if !beam.has_width() {
-                    return;
-                }
-            } else {
-                for strip in first / 64..last / 64 + 1 {
-                    let row = &mut self.planes.rows[strip * stride + y];
-                    let between =
-                        |[first, last]: [usize; 2]| columns_from(first, strip) & !columns_from(last + 1, strip);
-                    let touched = between([first, last]);
-                    let (stoppers, centres) = (row.stoppers[quadrant] & touched, between(beam.centres()) & touched);
-                    row.clear[quadrant] |= beam.split(strip, stoppers, centres, waiting);
-                    if !beam.has_width() {
-                        return;
-                    }
-                }
-                beam.row += 1;
+                self.run_down(last_strip, &mut beam, sector, waiting)?;
+                continue;
             }
+            for strip in first / 64..last / 64 + 1 {
+                let row = &mut self.planes.rows[strip * self.planes.stride + y];
+                let between = |[first, last]: [usize; 2]| columns_from(first, strip) & !columns_from(last + 1, strip);
+                let touched = between([first, last]);
+                let (stoppers, centres) = (row.stoppers[sector.quadrant] & touched, between(beam.centres()) & touched);
+                beam.split(strip, stoppers, centres, &mut row.clear[sector.quadrant], waiting)?;
+            }
+            beam.row += 1;
         }
+        Break(())
+    }
+
+    /// The common case, kept tight: goes down the fetched rows of a strip while the beam stays inside it.
+    #[inline(always)]
+    fn run_down(&mut self, strip: usize, beam: &mut Beam, sector: Sector, waiting: &mut Vec<Beam>) -> ControlFlow<()> {
+        let end = sector.widths.len().min(self.planes.fetched[strip] - 1);
+        let (rows, widths) = (&mut self.planes.rows[strip * self.planes.stride..][..end], &sector.widths[..end]);
+        while beam.row < end {
+            let [first, last] = beam.touched(sector.last_column.min(widths[beam.row].into()))?;
+            if last >= 64 * strip + 63 {
+                break;
+            }
+            let from = |x: usize| !0u64 << (x % 64);
+            let ([first_centre, last_centre], row) = (beam.centres(), &mut rows[beam.row]);
+            let centres = from(first_centre.min(last + 1)) & !from(last_centre.min(last) + 1);
+            let stoppers = row.stoppers[sector.quadrant] & from(first) & !from(last + 1);
+            beam.split(strip, stoppers, centres, &mut row.clear[sector.quadrant], waiting)?;
+            beam.row += 1;
+        }
+        Continue(())
     }
 }

@@ -1,7 +1,8 @@
 //! The cone in the folded window: which lines it needs, and which cells it keeps.
 
 use super::beams::SLOPE_BITS;
-use super::quadrants::{SIGNS, columns_from};
+use super::bits::columns_from;
+use super::quadrants::SIGNS;
 use crate::limits::MAX_RADIUS_CELLS;
 use crate::{Cone, Revealer};
 use fearless_simd::{i64x4, prelude::*, u64x4};
@@ -78,7 +79,7 @@ pub fn needed_sectors(revealer: &Revealer, quadrant: usize) -> [Option<([u64; 2]
     };
     let (sides, near_reach) = (HalfPlane::pair(cone, quadrant), revealer.near_squared.isqrt() as i32);
     if common(sides).is_none() {
-        return [Some((ALL_SLOPES, near_reach)), None];
+        return [(near_reach > 0).then_some((ALL_SLOPES, near_reach)), None];
     }
     let far = common([sides[0].widened(), sides[1].widened()]).map(|slopes| (slopes, i32::MAX));
     [Some((ALL_SLOPES, near_reach.max(APEX_REACH as i32))), far]

@@ -3,19 +3,19 @@
 //! Which blocks and steps those are follows no pattern. So each stage leaves a set of bits for every doubt before
 //! the next stage branches on any, and a wrong guess by the processor is found out at once.
 
+use super::bits::set_bits;
 use super::octants::{Lanes, Octants};
-use super::quadrants::set_bits;
-use super::ray::Ray;
+use super::ray::{Ray, Walk};
 use super::seen::Seen;
 use super::wedge::{BLOCK, Wedge};
-use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*};
+use fearless_simd::{f32x8, i32x8, prelude::*};
 
 /// The steps that one word of bits stands for.
 const STRETCH: usize = BLOCK * BLOCK;
 
 #[derive(Default)]
 pub struct Doubts {
-    /// One for each stretch of each line.
+    /// One for each stretch of each line, from its last.
     stretches: Vec<Stretch>,
 }
 
@@ -58,19 +58,16 @@ impl Doubts {
             }
             stretch.suspects = steps & !0 >> (STRETCH * (stretch.index + 1) + 1).saturating_sub(stretch.ray.n());
         }
-        let no = mask32x8::splat(simd, false);
-        let mut stopped = [no; 2];
-        for &Stretch { ref harmless, ray, index, suspects } in &self.stretches {
-            let rise = octants.rise::<S, OBSTACLES>(simd, ray).to_int();
-            for step in set_bits(suspects) {
-                let crossing = ray.crossing(index * STRETCH + step + 1, octants.stride);
-                crossing.test::<S, GROUND, OBSTACLES>(octants, ray.n(), rise, &mut stopped);
+        let mut rest = &self.stretches[..];
+        while let Some(Stretch { harmless, ray, index, .. }) = rest.first() {
+            let mut walk = Walk::new::<OBSTACLES>(simd, octants, *ray);
+            for stretch in rest.split_off(..index + 1).expect("a line has all its stretches") {
+                for step in set_bits(stretch.suspects) {
+                    let crossing = ray.crossing(stretch.index * STRETCH + step + 1, octants.stride);
+                    walk.step::<GROUND, OBSTACLES>(octants, &crossing);
+                }
             }
-            if index == 0 {
-                let clear = harmless.get(simd).simd_lt(f32::INFINITY) & !(stopped[0] & stopped[1]);
-                seen.add(ray, clear.to_bitmask() as u8);
-                stopped = [no; 2];
-            }
+            seen.add(*ray, walk.clear() & harmless.get(simd).simd_lt(f32::INFINITY).to_bitmask() as u8);
         }
         self.stretches.clear();
     }

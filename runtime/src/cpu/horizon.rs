@@ -1,15 +1,16 @@
 //! Sight over hills and low obstacles: bounds on the horizon settle most cells, and the exact rule settles the rest.
 
+use super::bits::set_bits;
 use super::doubts::Doubts;
 use super::layout::Layout;
 use super::octants::Octants;
 use super::planes::Planes;
-use super::quadrants::{Frame, set_bits};
-use super::ray::{Crossing, Ray};
+use super::quadrants::Frame;
+use super::ray::{Crossing, Ray, Walk};
 use super::scene::Scene;
 use super::seen::Seen;
 use super::wedge::Wedge;
-use fearless_simd::{f32x8, mask32x8, prelude::*};
+use fearless_simd::{f32x8, prelude::*};
 use fearless_simd_macros::simd;
 use std::sync::LazyLock;
 
@@ -58,12 +59,11 @@ impl Horizon {
         let Self { octants, seen, .. } = self;
         let radius_squared = scene.revealer.range_squared();
         for (ray, crossings) in SHORT_RAYS.iter().take_while(|(ray, _)| length_squared(*ray) <= radius_squared) {
-            let rise = octants.rise::<S, OBSTACLES>(simd, *ray).to_int();
-            let mut stopped = [mask32x8::splat(simd, false); 2];
+            let mut walk = Walk::new::<OBSTACLES>(simd, octants, *ray);
             for crossing in crossings {
-                crossing.test::<S, GROUND, OBSTACLES>(octants, ray.n(), rise, &mut stopped);
+                walk.step::<GROUND, OBSTACLES>(octants, crossing);
             }
-            seen.set(*ray, !(stopped[0] & stopped[1]).to_bitmask() as u8);
+            seen.set(*ray, walk.clear());
         }
     }
 

@@ -56,6 +56,7 @@ impl Layout {
             let near_bearing = if near.bearing == 0 { -1 } else { near.bearing };
             for k in 1..near.last.min(last) as i32 + 1 {
                 let y = (k * bearing) >> BEARING_BITS;
+                // Which diagonals have a cell is too erratic to branch on.
                 let length = cells.len() + usize::from(y > (k * near_bearing) >> BEARING_BITS);
                 cells.push(Ray { x: (k - y) as u16, y: y as u16 });
                 cells.truncate(length);

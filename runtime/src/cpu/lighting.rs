@@ -1,8 +1,9 @@
 //! From clear lines to the mask: drops closed cells, lights walls, trims to the radius and the cone, and unfolds.
 
+use super::bits::{columns_from, set_bits};
 use super::cone::ConeMask;
 use super::planes::{Planes, Row};
-use super::quadrants::{Crease, Frame, SIGNS, Words, columns_from, set_bits};
+use super::quadrants::{Crease, Frame, SIGNS, Words};
 use super::scene::Scene;
 use crate::{CellRect, Mask};
 use fearless_simd::{i64x4, prelude::*, u64x4};

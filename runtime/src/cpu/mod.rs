@@ -3,9 +3,11 @@
 //! - `beams`, where each cell either stops every line or none: walls, brush and levels.
 //! - `horizon`, where that depends on the line's height: hills and low obstacles.
 //!
-//! Both find the cells with a clear line, and `lighting` turns those into the mask.
+//! `scene` makes that choice from the `survey` of the map. Both methods mark the cells with a clear line in `planes`,
+//! and `lighting` turns those into the mask.
 
 mod beams;
+mod bits;
 mod cone;
 mod doubts;
 mod horizon;
@@ -17,6 +19,7 @@ mod quadrants;
 mod ray;
 mod scene;
 mod seen;
+mod sorting;
 mod survey;
 mod wedge;
 
@@ -32,6 +35,9 @@ use survey::Survey;
 
 /// A batch whose radii, in cells, add up to less than this is done before other threads could wake.
 const LEAST_SHARED_WORK: i32 = 512;
+
+/// From this reach, beams cost little beside heights, and are swept first to find how far walls let sight go.
+const LEAST_SCOUTED_REACH: usize = 48;
 
 /// The working memory for heights grows with the square of the radius, so past this reach it is given back.
 const LARGEST_KEPT_REACH: usize = 512;
@@ -118,8 +124,7 @@ impl Scratch {
         let widths = self.circle.widths(revealer.range_squared());
         let mut frame = Frame::new(revealer.cell, window, widths);
         let mut scene = Scene::new(terrain, survey, revealer, window, &mut self.obstacles);
-        if scene.needs_heights && scene.has_unlimited_obstacles && frame.reach() > horizon::SHORT_REACH {
-            // Beams cost little beside heights, and indoors they rule out most of the window.
+        if scene.needs_heights && scene.has_unlimited_obstacles && frame.reach() >= LEAST_SCOUTED_REACH {
             self.planes.reset(&frame);
             beams::sweep(simd, &scene, &frame, &mut self.planes, &mut self.beams);
             let in_sight = self.planes.bounds_of_clear(simd, &frame).expand(1).intersect(window);

@@ -3,10 +3,11 @@
 //! Lanes 0 to 3 hold cell (x, y) of the four quadrants, and lanes 4 to 7 their cell (y, x), for `y <= x + 1`.
 //! Cells outside the window hold arbitrary heights: no line to a cell inside it crosses them.
 
+use super::bits::run_at;
 use super::horizon::SHORT_REACH;
 use super::quadrants::Frame;
 use super::ray::Ray;
-use super::scene::{Obstacle, Scene, run_at};
+use super::scene::{Obstacle, Scene};
 use fearless_simd::{f32x4, f32x8, prelude::*, u16x8};
 use fearless_simd_macros::simd;
 

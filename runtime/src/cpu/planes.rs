@@ -1,9 +1,10 @@
 //! Bits over the folded window. Only the rows that sight reaches are ever fetched or cleared.
 
-use super::quadrants::{Crease, Frame, Words, mirror_west};
-use super::scene::{Scene, Sorted};
+use super::quadrants::{Crease, Frame, Words};
+use super::scene::Scene;
+use super::sorting::{Sorted, sort_row};
 use crate::CellRect;
-use fearless_simd::{prelude::*, u32x4, u64x2, u64x4};
+use fearless_simd::{prelude::*, u64x2, u64x4};
 use fearless_simd_macros::simd;
 
 /// One row of one strip. Bits past the radius or off the map mean nothing.
@@ -66,7 +67,7 @@ impl Planes {
     #[simd]
     #[inline(never)]
     pub fn fetch<S: Simd>(&mut self, simd: S, scene: &Scene, frame: &Frame, last_strip: usize, count: usize) {
-        for strip in (0..=last_strip).rev() {
+        for strip in 0..last_strip + 1 {
             let (start, end) = (self.fetched[strip], count.min(frame.rows_of(strip)));
             self.fetched[strip] = start.max(count);
             if start >= end {
@@ -92,27 +93,4 @@ impl Planes {
             }
         }
     }
-}
-
-#[inline(always)]
-fn sort_row<S: Simd>(simd: S, scene: &Scene, frame: &Frame, strip: usize, y: usize) -> Sorted<Words> {
-    let (map, x, none) = (scene.terrain.rect(), 64 * strip, u32x4::splat(simd, 0));
-    let near = scene.sort(simd, frame.run_starts(map, x, y, 32));
-    let mut far = Sorted { stoppers: none, solids: none, closed: none };
-    if x + 32 <= frame.widths[y].into() {
-        far = scene.sort(simd, frame.run_starts(map, x + 32, y, 32));
-    }
-    Sorted {
-        stoppers: join(near.stoppers, far.stoppers),
-        solids: join(near.solids, far.solids),
-        closed: join(near.closed, far.closed),
-    }
-}
-
-/// Makes words that run away from the revealer out of halves that run west to east.
-#[inline(always)]
-fn join<S: Simd>(near: u32x4<S>, far: u32x4<S>) -> Words {
-    let (near, far) = (near.widen(), far.widen());
-    let shifts = u64x4::simd_from(near.0.simd, [0, 32, 0, 32]);
-    mirror_west(near.0.combine(near.1) << shifts | far.0.combine(far.1) << (shifts ^ 32)).into()
 }

@@ -11,30 +11,6 @@ pub const SIGNS: [Cell; 4] = [Cell::new(1, 1), Cell::new(-1, 1), Cell::new(1, -1
 /// The same 64 cells of a row in each quadrant. A *strip* is a column of these.
 pub type Words = [u64; 4];
 
-/// The bits of a strip's word that stand for column `x` and those beyond it.
-#[inline(always)]
-pub fn columns_from(x: usize, strip: usize) -> u64 {
-    static FROM: [u64; 65] = {
-        let (mut masks, mut bit) = ([0; 65], 0);
-        while bit < 64 {
-            masks[bit] = !0 << bit;
-            bit += 1;
-        }
-        masks
-    };
-    FROM[x.saturating_sub(64 * strip).min(64)]
-}
-
-/// The places of the ones in a word, lowest first.
-#[inline(always)]
-pub fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let place = (word != 0).then(|| word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        place
-    })
-}
-
 /// The outline of the radius last asked for.
 #[derive(Default)]
 pub struct Circle {
@@ -109,7 +85,7 @@ impl<'a> Frame<'a> {
 
 /// Turns words that run west to east into words that run away from the revealer, and back.
 #[inline(always)]
-pub fn mirror_west<S: Simd>(words: u64x4<S>) -> u64x4<S> {
+fn mirror_west<S: Simd>(words: u64x4<S>) -> u64x4<S> {
     mask64x4::simd_from(words.simd, [0, -1, 0, -1]).select(words.reverse_bits(), words)
 }
 

@@ -119,6 +119,20 @@ fn it_equals_the_reference_at_the_largest_radius() {
 }
 
 #[test]
+fn it_equals_the_reference_in_rooms_with_low_cover_and_a_hill() {
+    for_seeds(40, |rng| {
+        let (side, hill) = (rng.i32(5..30), Cell::new(rng.i32(0..130), rng.i32(0..70)));
+        let (furniture, is_furnished) = (MATERIALS[rng.usize(0..MATERIALS.len())].0, rng.bool());
+        let terrain = terrain_of(130, 70, |cell| {
+            let is_wall = (cell.x % side == 0 || cell.y % side == 0) && rng.u8(0..12) != 0;
+            let id = if is_furnished && rng.u8(0..50) == 0 { furniture } else { 0 };
+            (700 + (60 - (cell - hill).length_squared()).max(0) as u16, if is_wall { WALL } else { id })
+        });
+        difference(&terrain, &random_revealers(rng, &terrain, 4, 100))
+    });
+}
+
+#[test]
 fn it_follows_edits() {
     for_seeds(40, |rng| {
         let (mut terrain, mut cpu) = (random_terrain(rng, 100), Cpu::default());
