@@ -3,6 +3,7 @@ use serde::{Deserialize, Serialize};
 
 /// Which way north points. Y is up in both.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum Axes {
     /// North is +Z.
@@ -14,6 +15,7 @@ pub enum Axes {
 
 /// Where the grid lies in the world.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Bounds {
     pub axes: Axes,
     pub min: [f64; 3],

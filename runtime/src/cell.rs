@@ -3,6 +3,7 @@ use std::ops::{Add, Mul, Sub};
 
 /// A grid cell, or an offset between two. `x` runs east and `y` south.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(from = "[i32; 2]", into = "[i32; 2]")]
 pub struct Cell {
     pub x: i32,

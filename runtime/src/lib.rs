@@ -14,6 +14,7 @@ mod mask;
 mod patches;
 pub mod reference;
 mod revealer;
+pub mod table;
 mod terrain;
 #[cfg(feature = "testing")]
 pub mod testing;

@@ -4,7 +4,9 @@ use serde::{Deserialize, Serialize};
 
 /// A colour, written `#rrggbb`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(try_from = "String", into = "String")]
+#[cfg_attr(feature = "schema", schemars(extend("pattern" = "^#[0-9a-fA-F]{6}$")))]
 pub struct Rgb(pub [u8; 3]);
 
 impl Rgb {
@@ -38,6 +40,7 @@ impl From<Rgb> for String {
 
 /// A named preset. Lengths are in world units and angles in degrees, unless a name says otherwise.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Look {
     pub name: String,
@@ -51,6 +54,7 @@ pub struct Look {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum Blend {
     Mix,
@@ -58,6 +62,7 @@ pub enum Blend {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct FogLook {
     pub color: Rgb,
@@ -96,6 +101,7 @@ impl Default for FogLook {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Noise {
     pub strength: f64,
@@ -113,6 +119,7 @@ impl Default for Noise {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum DistanceMode {
     Off,
@@ -122,6 +129,7 @@ pub enum DistanceMode {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct DistanceFog {
     pub mode: DistanceMode,
@@ -148,6 +156,7 @@ impl Default for DistanceFog {
 
 /// A picture that repeats over the ground.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Tiling {
     /// Relative to the file that holds the preset. Empty for the built-in picture.
@@ -165,6 +174,7 @@ impl Default for Tiling {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Surface {
     pub albedo: Tiling,
@@ -196,6 +206,7 @@ impl Default for Surface {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Light {
     /// Where the sun stands, clockwise from north.
@@ -223,6 +234,7 @@ impl Default for Light {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Toon {
     pub amount: f64,
@@ -238,6 +250,7 @@ impl Default for Toon {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Snow {
     pub level: f64,

@@ -94,6 +94,7 @@ impl Cone {
 
 /// What a revealer can see, in world units and degrees.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Sight {
     pub radius: f64,
     #[serde(default = "standing_height")]

@@ -1,10 +1,13 @@
 use super::{Summary, ensure_distinct, open, team_named};
 use crate::files;
 use crate::gpu::{Gpu, GpuSight};
+use crate::map::Object;
 use crate::play::Play;
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::ValueEnum;
-use fogwright_runtime::{Backend, Cell, Cpu, Mask, Reference};
+use fogwright_runtime::export::Export;
+use fogwright_runtime::table::Lookup;
+use fogwright_runtime::{Backend, Cell, Cpu, Mask, Reference, Revealer, Terrain};
 use serde_json::json;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -18,6 +21,8 @@ enum BackendName {
     Reference,
     Cpu,
     Gpu,
+    /// The visibility table of an export
+    Table,
 }
 
 #[derive(clap::Args)]
@@ -48,22 +53,16 @@ impl Sight {
         let team = team_named(&map, self.team.as_deref())?.map(|team| map.catalog.teams[team].id);
         let (objects, revealers): (Vec<_>, Vec<_>) =
             map.revealers().filter(|(object, _)| team.is_none_or(|team| team == object.team)).unzip();
-        let terrain = Play::starting_terrain(&map)?;
-        let gpu = (self.backend == BackendName::Gpu).then(Gpu::headless).transpose()?;
-        let mut backend: Box<dyn Backend> = match &gpu {
-            Some(gpu) => Box::new(GpuSight::new(gpu)),
-            None if self.backend == BackendName::Cpu => Box::new(Cpu::default()),
-            None => Box::new(Reference),
+        let (mut all, mut counts) = (Mask::new(map.settings.bounds.rect()), Vec::new());
+        let mut take = |mask: Mask| {
+            all.merge(&mask);
+            counts.push(mask.count());
         };
-
-        let (mut all, mut counts) = (Mask::new(terrain.rect()), Vec::new());
-        let largest = revealers.iter().map(|revealer| revealer.window(terrain.rect()).area()).fold(1, usize::max);
-        for some in revealers.chunks(CELLS_AT_ONCE / largest) {
-            for mask in backend.masks(&terrain, some) {
-                all.merge(&mask);
-                counts.push(mask.count());
-            }
-            gpu.iter().try_for_each(Gpu::check)?;
+        if self.backend == BackendName::Table {
+            let looked_up = self.look_up(&objects, &revealers, &mut take);
+            looked_up.with_context(|| format!("cannot use the table of {}", self.file.display()))?;
+        } else {
+            self.compute(&Play::starting_terrain(&map)?, &revealers, &mut take)?;
         }
         anyhow::ensure!(counts.len() == revealers.len(), "the GPU stopped answering");
         if let Some(output) = &self.output {
@@ -74,7 +73,7 @@ impl Sight {
             )?;
         }
 
-        let (revealed, cells) = (all.count(), terrain.rect().area());
+        let (revealed, cells) = (all.count(), all.rect().area());
         let mut summary = Summary::new(
             format!("{} revealers reveal {revealed} of {cells} cells", revealers.len()),
             json!({ "backend": self.backend, "revealers": revealers.len(), "revealed": revealed, "cells": cells }),
@@ -87,6 +86,33 @@ impl Sight {
             rows.into_iter().try_for_each(|(name, cells)| table.serialize((as_text(name), cells)))?;
         }
         Ok(summary)
+    }
+
+    fn compute(&self, terrain: &Terrain, revealers: &[Revealer], take: &mut dyn FnMut(Mask)) -> Result<()> {
+        let gpu = (self.backend == BackendName::Gpu).then(Gpu::headless).transpose()?;
+        let mut backend: Box<dyn Backend> = match &gpu {
+            Some(gpu) => Box::new(GpuSight::new(gpu)),
+            None if self.backend == BackendName::Cpu => Box::new(Cpu::default()),
+            None => Box::new(Reference),
+        };
+        let largest = revealers.iter().map(|revealer| revealer.window(terrain.rect()).area()).fold(1, usize::max);
+        for some in revealers.chunks(CELLS_AT_ONCE / largest) {
+            backend.masks(terrain, some).into_iter().for_each(&mut *take);
+            gpu.iter().try_for_each(Gpu::check)?;
+        }
+        Ok(())
+    }
+
+    fn look_up(&self, objects: &[&Object], revealers: &[Revealer], take: &mut dyn FnMut(Mask)) -> Result<()> {
+        const ADVICE: &str = "it has no visibility table; `fogwright export --table RADIUS` bakes one";
+        anyhow::ensure!(files::ending_of(&self.file) != "fogmap", ADVICE);
+        let export = Export::from_json(&files::read_text(&self.file)?)?;
+        anyhow::ensure!(!export.tables.is_empty(), ADVICE);
+        let mut lookup = Lookup::new(&export);
+        for (object, revealer) in objects.iter().zip(revealers) {
+            take(lookup.mask(revealer).with_context(|| format!("revealer {:?}", object.name))?);
+        }
+        Ok(())
     }
 }
 

@@ -1,12 +1,13 @@
 //! The lists that cells and objects refer to: materials, layers, teams, revealer types and presets.
 
-use super::{CrowdSettings, HeatSettings, Id, PlacedTracks, Senses, Settings, looks, object::is_default};
+use super::{CrowdSettings, ExportSettings, HeatSettings, Id, PlacedTracks, Senses, Settings, looks, object::is_default};
 use fogwright_runtime::export::{Layer, NamedBudget, NamedMaterial, Presets, Style, team_color};
 use fogwright_runtime::look::{Look, Rgb};
 use fogwright_runtime::{Kind, Material, Sight};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Catalog {
     pub materials: Vec<MapMaterial>,
     pub layers: Vec<Layer>,
@@ -23,9 +24,11 @@ pub struct Catalog {
     pub heat: HeatSettings,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tracks: Option<PlacedTracks>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub export: ExportSettings,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct MapMaterial {
     pub id: u8,
     pub name: String,
@@ -36,7 +39,7 @@ pub struct MapMaterial {
     pub style: Style,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Team {
     pub id: Id,
     pub name: String,
@@ -45,7 +48,7 @@ pub struct Team {
     pub shares_vision_with: Vec<Id>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct RevealerType {
     pub id: Id,
     pub name: String,
@@ -54,10 +57,11 @@ pub struct RevealerType {
 }
 
 /// A picture to trace over.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ReferenceImage {
     pub path: String,
     /// Its north-west corner, in grid coordinates.
+    #[schemars(with = "[f64; 2]")]
     pub corner: glam::DVec2,
     pub width_cells: f64,
     pub opacity: f64,
@@ -132,6 +136,7 @@ impl Catalog {
             crowd: CrowdSettings::default(),
             heat: HeatSettings::default(),
             tracks: None,
+            export: ExportSettings::default(),
         }
     }
 

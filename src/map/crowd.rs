@@ -5,12 +5,13 @@ use anyhow::{Result, ensure};
 use fogwright_runtime::export::Shape;
 use fogwright_runtime::limits::{MAX_REVEALERS, check_count};
 use glam::DVec2;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub const MAX_AGENTS: u32 = 500_000;
 pub const MAX_SPOTS: u32 = 1000;
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct CrowdSettings {
     pub agents: u32,
@@ -26,7 +27,7 @@ pub struct CrowdSettings {
 }
 
 /// How often an agent chooses each behaviour.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Weights {
     pub wander: u32,
     pub visit: u32,
@@ -41,7 +42,7 @@ impl Default for CrowdSettings {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum SiteKind {
     Attractor,
@@ -51,7 +52,7 @@ pub enum SiteKind {
 }
 
 /// A place that means something to the crowd, and nothing to the fog.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Site {
     pub kind: SiteKind,
     pub shape: Shape,

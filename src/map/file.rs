@@ -5,6 +5,7 @@ use super::{Catalog, Id, Map, Object, Settings, paths};
 use crate::files;
 use anyhow::{Context, Result, ensure};
 use fogwright_runtime::export::header;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::value::to_raw_value;
 use std::io::Write;
@@ -14,8 +15,8 @@ use std::sync::Arc;
 pub const FORMAT: &str = "fogwright-map";
 const VERSION: u32 = 1;
 
-/// Objects and tiles are written as ready-made lines, and read as values.
-#[derive(Serialize, Deserialize)]
+// Objects and tiles are written as ready-made lines, and read as values.
+#[derive(Serialize, Deserialize, JsonSchema)]
 struct MapFile<ObjectLine, Tile> {
     format: String,
     version: u32,
@@ -26,11 +27,15 @@ struct MapFile<ObjectLine, Tile> {
     obstacles: Vec<Tile>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 struct ObjectLine {
     id: Id,
     #[serde(flatten)]
     object: Arc<Object>,
+}
+
+pub fn schema() -> schemars::Schema {
+    schemars::schema_for!(MapFile<ObjectLine, TileLine>)
 }
 
 impl Map {
@@ -42,6 +47,7 @@ impl Map {
     pub fn write_json(&self, writer: &mut dyn Write, folder: &Path) -> Result<()> {
         let mut catalog = Catalog::clone(&self.catalog);
         paths::make_relative(catalog.picture_paths(), folder);
+        paths::make_relative([&mut catalog.export.path].into_iter(), folder);
         let objects = self.objects.iter().map(|(&id, object)| to_raw_value(&ObjectLine { id, object: object.clone() }));
         let file = MapFile {
             format: FORMAT.to_owned(),
@@ -60,6 +66,7 @@ impl Map {
         let mut file: MapFile<ObjectLine, TileLine> = header::read(text, FORMAT, VERSION)?;
         file.settings.validate()?;
         paths::make_absolute(file.catalog.picture_paths(), folder);
+        paths::make_absolute([&mut file.catalog.export.path].into_iter(), folder);
         let mut map = Self {
             settings: file.settings,
             catalog: Arc::new(file.catalog),

@@ -3,9 +3,10 @@
 use super::Id;
 use anyhow::{Result, ensure};
 use fogwright_runtime::look::Rgb;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct HeatSettings {
     #[serde(flatten)]
@@ -26,7 +27,7 @@ pub struct HeatSettings {
 }
 
 /// What decides the heat that a run leaves. Heat starts afresh when any of it changes.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct HeatMeasure {
     /// The standard deviation of an agent's heat, in world units.
@@ -44,7 +45,7 @@ pub struct HeatMeasure {
     pub seen_by_enemy: Option<bool>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Combine {
     /// The sum of the agents' heat.
@@ -53,7 +54,7 @@ pub enum Combine {
     Peak,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum HeatDisplay {
     Off,
@@ -61,7 +62,7 @@ pub enum HeatDisplay {
     Relief,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ReliefLevel {
     /// Between vertices, in world units.
     pub spacing: f64,

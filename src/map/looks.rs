@@ -5,6 +5,7 @@ use crate::files;
 use anyhow::{Context, Result};
 use fogwright_runtime::export::header;
 use fogwright_runtime::look::Look;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 use std::sync::LazyLock;
@@ -12,12 +13,16 @@ use std::sync::LazyLock;
 pub const FORMAT: &str = "fogwright-look";
 const VERSION: u32 = 1;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 struct LookFile {
     format: String,
     version: u32,
     #[serde(flatten)]
     look: Look,
+}
+
+pub fn schema() -> schemars::Schema {
+    schemars::schema_for!(LookFile)
 }
 
 /// The first is a new map's.

@@ -2,6 +2,7 @@
 
 mod catalog;
 mod crowd;
+mod export_settings;
 pub mod file;
 mod grid;
 mod heat;
@@ -18,6 +19,7 @@ mod validate;
 
 pub use catalog::{Catalog, MapMaterial, ReferenceImage, RevealerType, Team, stock, unique_name};
 pub use crowd::{CrowdSettings, MAX_AGENTS, MAX_SPOTS, Site, SiteKind, Weights};
+pub use export_settings::{ExportSettings, GridFormat};
 pub use grid::{Grid, Sample, TILE_CELLS};
 pub use heat::{Combine, HeatDisplay, HeatMeasure, HeatSettings, ReliefLevel};
 pub use id::Id;

@@ -2,13 +2,15 @@ use super::{Id, Settings, Site, cells_around, centre_of, direction_of, facing_of
 use fogwright_runtime::export::{Body, Patrol, Shape, Timing};
 use fogwright_runtime::{Cell, Sight};
 use glam::{DMat2, DVec2};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// Anything that is placed and not painted.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Object {
     pub name: String,
     /// In grid coordinates.
+    #[schemars(with = "[f64; 2]")]
     pub position: DVec2,
     pub facing_degrees: f64,
     pub team: Id,
@@ -25,7 +27,7 @@ pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Role {
     Revealer(Overrides),
@@ -68,7 +70,7 @@ impl Role {
 }
 
 /// All that a revealer's type decides.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Senses {
     #[serde(flatten)]
     pub sight: Sight,
@@ -85,7 +87,7 @@ impl Default for Senses {
 macro_rules! overrides {
     ($($name:ident: $type:ty = $($path:ident).+,)+) => {
         /// A revealer's type, and the values in which it does not follow that type.
-        #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+        #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
         #[serde(default)]
         pub struct Overrides {
             #[serde(rename = "type", skip_serializing_if = "Option::is_none")]

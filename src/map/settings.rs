@@ -1,13 +1,14 @@
 use fogwright_runtime::export::{Heights, RuleName};
 use fogwright_runtime::{Axes, Bounds, Cell, CellRect, height_in_steps};
 use glam::DVec2;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// Where a map lies and how it counts heights.
 ///
 /// *Grid* coordinates count cells east and south of the map's fixed anchor. *Local* ones count from its north-west
 /// corner, as the runtime and exports do.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Settings {
     #[serde(flatten)]
     pub bounds: Bounds,

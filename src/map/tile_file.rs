@@ -5,13 +5,14 @@ use anyhow::{Context, Result, bail, ensure};
 use fogwright_runtime::export::grid::{pack, unpack};
 use fogwright_runtime::{Cell, CellRect};
 use rayon::prelude::*;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 /// A tile of one value has `fill`, and any other has `data`.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct TileLine {
     at: Cell,
     #[serde(default, skip_serializing_if = "Option::is_none")]

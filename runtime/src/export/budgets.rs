@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// A key that is left out has its default, which for every number but those of [`Budget`] is 0.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct NamedBudget {
     pub name: String,
     #[serde(flatten)]
@@ -25,6 +26,7 @@ pub struct NamedBudget {
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum BackendName {
     #[default]
@@ -36,6 +38,7 @@ pub enum BackendName {
 
 /// How much of a look's softness is drawn.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum Softening {
     #[default]

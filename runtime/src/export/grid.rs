@@ -6,8 +6,13 @@ use flate2::{Compression, read::GzDecoder, read::GzEncoder};
 use std::io::Read;
 
 pub fn pack(bytes: &[u8]) -> String {
+    pack_at(bytes, 4)
+}
+
+/// `level` is gzip's, from 1 to 9.
+pub(crate) fn pack_at(bytes: &[u8], level: u32) -> String {
     let mut gzipped = Vec::new();
-    GzEncoder::new(bytes, Compression::new(4)).read_to_end(&mut gzipped).expect("reading from memory cannot fail");
+    GzEncoder::new(bytes, Compression::new(level)).read_to_end(&mut gzipped).expect("reading from memory cannot fail");
     STANDARD.encode(gzipped)
 }
 

@@ -1,25 +1,36 @@
 //! The `.fog.json` export. It has no dictionaries, nested arrays or nulls, so that Unity's `JsonUtility` reads it.
 
 mod budgets;
+pub mod bits;
 pub mod grid;
 pub mod header;
+mod level;
 mod objects;
+mod samples;
 
 pub use budgets::{BackendName, NamedBudget, Softening};
+pub use level::Level;
 pub use objects::*;
+pub use samples::Sample;
 
 use crate::look::{Look, Rgb};
-use crate::{Bounds, Budget, Cell, Error, Material, Revealer, Rule, Terrain, limits, require};
+use crate::table::Table;
+use crate::{Bounds, Budget, Cell, Error, Material, Revealer, Rule, Sight, Terrain, limits, require};
 use serde::{Deserialize, Serialize};
 use std::num::NonZeroU16;
 
 pub const FORMAT: &str = "fogwright-export";
 pub const VERSION: u32 = 1;
 
+/// All that a game needs to show a map's fog.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Export {
     pub format: String,
     pub version: u32,
+    /// Tells the editor whether the file is up to date with its map.
+    #[serde(default)]
+    pub fingerprint: String,
     pub bounds: WorldBounds,
     pub occlusion: Occlusion,
     #[serde(default)]
@@ -36,9 +47,20 @@ pub struct Export {
     pub areas: Vec<Area>,
     #[serde(default)]
     pub presets: Presets,
+    #[serde(default)]
+    pub samples: Vec<Sample>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tables: Vec<Table>,
+}
+
+/// The mark of a file that holds one part of an export.
+#[derive(Deserialize)]
+struct Partial {
+    only: String,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct WorldBounds {
     #[serde(flatten)]
     pub grid: Bounds,
@@ -51,6 +73,7 @@ pub struct WorldBounds {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum RuleName {
     LineOfSight,
@@ -59,6 +82,7 @@ pub enum RuleName {
 
 /// How heights are counted, and which rule reads them.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Heights {
     pub rule: RuleName,
     /// In steps. Only the `levels` rule uses it.
@@ -93,6 +117,7 @@ impl Heights {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Occlusion {
     #[serde(flatten)]
     pub heights: Heights,
@@ -107,6 +132,7 @@ pub struct Occlusion {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct NamedMaterial {
     pub id: u8,
     #[serde(default)]
@@ -124,6 +150,7 @@ pub struct NamedMaterial {
 
 /// The shape that the editor draws for a material. Sight ignores it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum Style {
     Block,
@@ -134,12 +161,14 @@ pub enum Style {
 
 /// The name of one bit of `blocked_by`.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Layer {
     pub layer: u8,
     pub name: String,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Presets {
     /// The index of the look in use.
@@ -169,7 +198,10 @@ impl Presets {
 impl Export {
     /// Reads and checks everything but the grids, which [`Export::terrain`] inflates.
     pub fn from_json(text: &str) -> Result<Self, Error> {
-        let mut export: Self = header::read(text, FORMAT, VERSION)?;
+        let mut export: Self = header::read(text, FORMAT, VERSION).map_err(|cause| {
+            let partial = header::read::<Partial>(text, FORMAT, VERSION);
+            partial.map_or(cause, |part| Error(format!("it holds only the {} of an export", part.only)))
+        })?;
         export.bounds.grid.validate()?;
         export.occlusion.heights.validate()?;
         export.presets.validate()?;
@@ -177,6 +209,15 @@ impl Export {
         for (index, revealer) in export.revealers.iter().enumerate() {
             let in_context = |cause| Error(format!("revealer {} {:?}: {cause}", index + 1, revealer.placement.name));
             revealer.sight.validate(export.bounds.grid.cell_size).map_err(in_context)?;
+        }
+        let map = export.bounds.grid.rect();
+        let doors = export.doors.iter().map(|door| ("door", &door.placement, &door.cells));
+        let areas = export.areas.iter().map(|area| ("area", &area.placement, &area.cells));
+        for (what, placement, cells) in doors.chain(areas) {
+            cells.validate(map).map_err(|cause| Error(format!("{what} {:?}: {cause}", placement.name)))?;
+        }
+        for (index, table) in export.tables.iter().enumerate() {
+            table.validate(map).map_err(|cause| Error(format!("table {index}: {cause}")))?;
         }
         export.add_missing_teams()?;
         Ok(export)
@@ -226,8 +267,18 @@ impl Export {
     }
 
     pub fn revealer(&self, placed: &PlacedRevealer) -> Revealer {
-        let (cell, facing) = (self.cell_of(&placed.placement), placed.placement.facing_degrees);
-        placed.sight.revealer(cell, facing, self.bounds.grid.cell_size, self.occlusion.heights.height_step)
+        let Placement { position: [x, _, z], facing_degrees, .. } = placed.placement;
+        self.revealer_at(&placed.sight, x, z, facing_degrees)
+    }
+
+    /// The integers for a revealer at a world position. `facing_degrees` is clockwise from north.
+    pub fn revealer_at(&self, sight: &Sight, x: f64, z: f64, facing_degrees: f64) -> Revealer {
+        let bounds = &self.bounds.grid;
+        sight.revealer(bounds.cell_at(x, z), facing_degrees, bounds.cell_size, self.occlusion.heights.height_step)
+    }
+
+    pub fn revealer_type(&self, name: &str) -> Option<&RevealerType> {
+        self.revealer_types.iter().find(|named| named.name == name)
     }
 }
 

@@ -1,10 +1,12 @@
 //! The things that stand on a map, as an export holds them.
 
+use super::bits::{PackedMask, Window};
 use crate::look::Rgb;
-use crate::{Cell, Revealer, Sight};
+use crate::{Cell, CellRect, Error, Revealer, Sight, require};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Team {
     pub name: String,
     #[serde(default = "default_team_color")]
@@ -20,6 +22,7 @@ fn default_team_color() -> Rgb {
 
 /// Values that many revealers share.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct RevealerType {
     pub name: String,
     #[serde(flatten)]
@@ -31,6 +34,7 @@ pub struct RevealerType {
 
 /// What every object has.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Placement {
     #[serde(default)]
     pub name: String,
@@ -48,6 +52,7 @@ pub struct Placement {
 
 /// When an object exists.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Timing {
     pub start_seconds: f64,
@@ -64,6 +69,7 @@ impl Timing {
 
 /// A walk that repeats. An object without waypoints stands still.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Patrol {
     pub waypoints: Vec<Waypoint>,
@@ -76,6 +82,7 @@ pub struct Patrol {
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Waypoint {
     /// From the object's position, along x and z.
@@ -86,6 +93,7 @@ pub struct Waypoint {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct PlacedRevealer {
     #[serde(flatten)]
     pub placement: Placement,
@@ -97,12 +105,17 @@ pub struct PlacedRevealer {
     #[serde(default)]
     pub detector: bool,
     /// Derived, for games that read numbers as 32-bit floats.
-    #[serde(default, skip_deserializing)]
+    #[serde(default)]
     pub integers: Integers,
+    /// Derived: what it reveals with the doors as they start, if it has no patrol.
+    #[serde(default)]
+    pub cached_sight: PackedMask,
 }
 
 /// A [`Revealer`] as plain keys.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default)]
 pub struct Integers {
     pub column: i32,
     pub row: i32,
@@ -110,6 +123,7 @@ pub struct Integers {
     pub near_squared: u32,
     pub eye: u16,
     pub target: u16,
+    pub blocked_by: u32,
     /// Sine and cosine of each edge, times 16384. All zero for the full circle.
     pub cone_left: [i16; 2],
     pub cone_right: [i16; 2],
@@ -118,7 +132,7 @@ pub struct Integers {
 
 impl From<Revealer> for Integers {
     fn from(revealer: Revealer) -> Self {
-        let Revealer { cell, radius_squared, near_squared, eye, target, cone, .. } = revealer;
+        let Revealer { cell, radius_squared, near_squared, eye, target, blocked_by, cone } = revealer;
         let (cone_left, cone_right, cone_wide) =
             cone.map(|cone| (cone.left, cone.right, cone.wide)).unwrap_or_default();
         Self {
@@ -128,6 +142,7 @@ impl From<Revealer> for Integers {
             near_squared,
             eye,
             target,
+            blocked_by,
             cone_left,
             cone_right,
             cone_wide,
@@ -137,6 +152,7 @@ impl From<Revealer> for Integers {
 
 /// A thing that shows only while it is seen.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Body {
     pub height: f64,
     /// The side of its square footprint.
@@ -149,13 +165,14 @@ pub struct Body {
 
 impl Body {
     /// The square of whole cells around `cell` that it stands on.
-    pub fn footprint(&self, cell: Cell, cell_size: f64) -> crate::CellRect {
+    pub fn footprint(&self, cell: Cell, cell_size: f64) -> CellRect {
         let side = (self.width / cell_size).min(crate::limits::MAX_SIDE_CELLS.into());
-        crate::CellRect::of_cell(cell).expand((side / 2.0).max(0.0) as i32)
+        CellRect::of_cell(cell).expand((side / 2.0).max(0.0) as i32)
     }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct PlacedHider {
     #[serde(flatten)]
     pub placement: Placement,
@@ -165,6 +182,7 @@ pub struct PlacedHider {
 
 /// A rectangle or an ellipse about an object's position, turned by its facing.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Shape {
     pub round: bool,
     /// Across the facing, and along it.
@@ -173,6 +191,7 @@ pub struct Shape {
 
 /// Cells as runs along rows: row, first column and length, again and again.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Runs(pub Vec<i32>);
 
 impl Runs {
@@ -182,13 +201,22 @@ impl Runs {
         Self(runs.flat_map(|run| [run[0].y, run[0].x, run.len() as i32]).collect())
     }
 
+    pub(super) fn validate(&self, map: CellRect) -> Result<(), Error> {
+        let (runs, rest) = self.0.as_chunks();
+        require!(rest.is_empty(), "its cells are not runs of three numbers");
+        let mut end = (0, 0);
+        for &[row, column, length] in runs {
+            let is_on_map = map.contains(Cell::new(column, row)) && (1..=map.max.x - column).contains(&length);
+            require!(is_on_map && (row, column) >= end, "its run at row {row} is off the map or out of order");
+            end = (row, column + length);
+        }
+        Ok(())
+    }
+
     /// The cells that are on `map`.
-    pub fn cells(&self, map: crate::CellRect) -> Vec<Cell> {
+    pub fn cells(&self, map: CellRect) -> Vec<Cell> {
         let rects = self.0.as_chunks().0.iter().map(|&[row, column, length]| {
-            crate::CellRect::new(
-                Cell::new(column, row),
-                Cell::new(column.saturating_add(length), row.saturating_add(1)),
-            )
+            CellRect::new(Cell::new(column, row), Cell::new(column.saturating_add(length), row.saturating_add(1)))
         });
         rects.flat_map(|rect| rect.intersect(map).cells()).collect()
     }
@@ -196,6 +224,7 @@ impl Runs {
 
 /// An obstacle that can change in play: a door, a rock that can be destroyed, smoke.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Door {
     #[serde(flatten)]
     pub placement: Placement,
@@ -204,10 +233,32 @@ pub struct Door {
     /// Whether it blocks until the game switches it.
     pub closed: bool,
     pub cells: Runs,
+    /// Derived: whether it is closed at time 0, heeding its timing. Tables and cached sight have it so.
+    #[serde(default)]
+    pub baked_closed: bool,
+    /// Derived: around its cells, and any brush that switching it may join or split.
+    #[serde(default)]
+    pub influence: Window,
+}
+
+impl Door {
+    pub fn starts_closed(&self) -> bool {
+        self.closed && self.placement.timing.covers(0.0)
+    }
+
+    /// Whether switching it may change what a revealer on the map reveals.
+    pub fn can_affect(&self, revealer: &Revealer) -> bool {
+        let (at, rect @ CellRect { min, max }) = (revealer.cell, self.influence.into());
+        let nearest = Cell::new(at.x.min(max.x - 1).max(min.x), at.y.min(max.y - 1).max(min.y));
+        !rect.is_empty()
+            && revealer.blocked_by != 0
+            && (nearest - at).length_squared() <= revealer.range_squared().into()
+    }
 }
 
 /// Ground that a team always sees.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Area {
     #[serde(flatten)]
     pub placement: Placement,

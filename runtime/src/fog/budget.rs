@@ -3,6 +3,7 @@ use serde::{Deserialize, Serialize};
 
 /// What the fog may give up to cost less. The default gives up nothing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Budget {
     /// Map cells along the side of a fog cell: 1, 2, 4 or 8.

@@ -4,3 +4,4 @@ mod fog_lockstep;
 mod fog_model;
 mod fog_script;
 mod rule;
+mod table;
