@@ -5,7 +5,7 @@ use super::{grid_paths, layouts};
 use crate::files;
 use crate::map::Map;
 use anyhow::Result;
-use fogwright_runtime::export::{Export, grid};
+use fogwright_runtime::export::{Export, FORMAT, grid};
 use fogwright_runtime::table::Layout;
 use std::io::Read;
 use std::path::Path;
@@ -51,12 +51,20 @@ pub enum Freshness {
 
 /// Whether the export at `path` is of the map as it is now.
 pub fn freshness(map: &Map, path: &Path) -> Result<Freshness> {
-    let mut head = Vec::new();
-    if std::fs::File::open(path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head)).is_err() {
-        return Ok(Freshness::Missing);
-    }
+    let Some(head) = head_of(path) else { return Ok(Freshness::Missing) };
     let quoted = format!("\"{}\"", Draft::new(map, path)?.export.fingerprint);
-    let is_fresh =
-        String::from_utf8_lossy(&head).contains(&quoted) && grid_paths(map, path).iter().all(|grid| grid.exists());
+    let is_fresh = head.contains(&quoted) && grid_paths(map, path).iter().all(|grid| grid.exists());
     Ok(if is_fresh { Freshness::Fresh } else { Freshness::Stale })
+}
+
+/// Whether an export may be written here unasked. A map names its export, and must not destroy another file by it.
+pub fn may_replace(path: &Path) -> bool {
+    files::ending_of(path) == "json" && (!path.exists() || head_of(path).is_some_and(|head| head.contains(FORMAT)))
+}
+
+fn head_of(path: &Path) -> Option<String> {
+    let mut head = Vec::new();
+    let file = path.is_file().then(|| std::fs::File::open(path))?;
+    file.and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head)).ok()?;
+    Some(String::from_utf8_lossy(&head).into_owned())
 }

@@ -8,7 +8,7 @@ mod parts;
 mod sight;
 mod tables;
 
-pub use draft::{Freshness, freshness};
+pub use draft::{Freshness, freshness, may_replace};
 pub use grid_files::{UnityTerrain, grid_paths};
 pub use parts::{Part, Size, byte_count, sizes, write_part};
 pub use tables::{Estimate, layouts};

@@ -28,4 +28,5 @@ pub use renderer::{Quality, Renderer};
 pub use sight::GpuSight;
 pub use stage::Stage;
 pub use still::Still;
+pub use textures::noise_picture;
 pub use view::{Guides, Overlay, Shot, Shows, View};

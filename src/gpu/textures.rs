@@ -11,14 +11,25 @@ use wgpu::TextureFormat;
 
 const NOISE_SIDE: u32 = 256;
 
-/// Two independent clouds in red and green, and a normal map made from the first. Both repeat.
-pub fn noise_and_bumps(gpu: &Gpu) -> (wgpu::TextureView, wgpu::TextureView) {
-    let (first, second, grain) = (cloud(1, 4, 0.55), cloud(2, 4, 0.62), cloud(3, 16, 0.6));
-    let index = |x: u32, y: u32| (y % NOISE_SIDE * NOISE_SIDE + x % NOISE_SIDE) as usize;
-    let byte = |value: f32| (value * 255.0).round() as u8;
-    let noise = RgbaImage::from_fn(NOISE_SIDE, NOISE_SIDE, |x, y| {
+/// Two independent clouds in red and green, which repeat. The engine packages ship a copy.
+pub fn noise_picture() -> RgbaImage {
+    let (first, second) = (cloud(1, 4, 0.55), cloud(2, 4, 0.62));
+    RgbaImage::from_fn(NOISE_SIDE, NOISE_SIDE, |x, y| {
         Rgba([byte(first[index(x, y)]), byte(second[index(x, y)]), 0, 255])
-    });
+    })
+}
+
+fn index(x: u32, y: u32) -> usize {
+    (y % NOISE_SIDE * NOISE_SIDE + x % NOISE_SIDE) as usize
+}
+
+fn byte(value: f32) -> u8 {
+    (value * 255.0).round() as u8
+}
+
+/// The noise, and a normal map that repeats too.
+pub fn noise_and_bumps(gpu: &Gpu) -> (wgpu::TextureView, wgpu::TextureView) {
+    let (noise, grain) = (noise_picture(), cloud(3, 16, 0.6));
     let bumps = RgbaImage::from_fn(NOISE_SIDE, NOISE_SIDE, |x, y| {
         let here = grain[index(x, y)];
         let normal =

@@ -64,7 +64,8 @@ impl App {
                 })
             }
             Command::Save | Command::SaveAs => self.save(command == Command::SaveAs, Box::new(|_| Ok(())))?,
-            Command::Export => self.export()?,
+            Command::Export => self.dialogs.push(Box::new(super::export_dialog::ExportDialog::default())),
+            Command::ExportAgain => self.export_now(),
             Command::SavePicture => self.save_picture()?,
             Command::Quit => self.quit()?,
             Command::Undo => editor.undo(),

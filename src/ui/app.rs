@@ -40,6 +40,7 @@ pub struct App {
     pub(super) dialogs: Vec<Box<dyn Dialog>>,
     pub(super) notice: Option<Notice>,
     pub(super) jobs: Jobs,
+    pub(super) exporting: super::exporting::Exporting,
     pub(super) recovery: Recovery,
     pub(super) watch: Watch,
     /// Counts the documents that were opened, so that a job can tell whether its own is still there.
@@ -78,6 +79,7 @@ impl App {
             dialogs: Vec::new(),
             notice: None,
             jobs: Jobs::default(),
+            exporting: Default::default(),
             recovery: Recovery::new(recovery_folder.clone()),
             watch: Watch::new(move || ctx.request_repaint()),
             generation: 0,
@@ -100,6 +102,7 @@ impl App {
 
     pub(super) fn show_afresh(&mut self) {
         self.generation += 1;
+        self.exporting = Default::default();
         self.canvas = Canvas::default();
         self.inspector.forget_map();
         self.clock = Clock::for_map(self.editor.map());

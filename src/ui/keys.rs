@@ -88,6 +88,7 @@ impl Keymap {
             | Command::Save
             | Command::SaveAs
             | Command::Export
+            | Command::ExportAgain
             | Command::Quit
             | Command::Palette => true,
             Command::Confirm | Command::Escape => !has_focus && !has_popup,

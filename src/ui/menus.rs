@@ -36,6 +36,8 @@ pub fn show(app: &mut App, ui: &mut Ui) {
             if export.on_hover_text(super::toolbar::tooltip(app, ui, Command::Export)).clicked() {
                 app.commands.push(Command::Export);
             }
+            super::exporting::indicator(app, ui);
+            ui.add_space(8.0);
             let document = &app.editor.document;
             let state = if document.is_modified() { "  (not saved)" } else { "" };
             ui.add(egui::Label::new(egui::RichText::new(format!("{}{state}", document.name())).weak()).truncate());

@@ -5,6 +5,8 @@ mod app;
 mod canvas;
 mod commands;
 mod dialogs;
+mod export_dialog;
+mod exporting;
 mod file_dialog;
 mod form;
 mod gizmos;

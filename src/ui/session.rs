@@ -1,4 +1,4 @@
-//! Opening, saving, exporting and closing, in such a way that no work is lost.
+//! Opening, saving and closing, in such a way that no work is lost.
 
 use super::App;
 use super::dialogs::Question;
@@ -106,27 +106,11 @@ impl App {
             app.preferences.note_recent(&path);
             app.notify(format!("Saved {}", path.display()));
             if app.generation == generation {
-                app.editor.document.set_saved(Some(map));
+                app.editor.document.set_saved(Some(map.clone()));
                 app.editor.document.path = Some(path.clone());
                 app.watch.set_known(Some((path, version)));
             }
-            then(app)
-        });
-        Ok(())
-    }
-
-    pub fn export(&mut self) -> Result<()> {
-        self.finish_edits()?;
-        self.ask_for_path(Request::save("Export for a game", &self.editor.document.name(), "fog.json"), |app, path| {
-            let map = app.editor.map().clone();
-            let write = move |progress: &Progress| {
-                crate::export::write(&map, map.settings.bounds.axes, &path, progress).map(|()| path)
-            };
-            app.jobs.add("Exporting", write, |app, path| {
-                app.notify(format!("Exported {}", path.display()));
-                Ok(())
-            });
-            Ok(())
+            app.export_on_save(map, then)
         });
         Ok(())
     }

@@ -3,7 +3,7 @@
 use crate::FogwrightFog;
 use crate::boundary::{Outcome, answer, given, guard, id_of, items, key_of, nth, text, with_fog};
 use crate::types::{FogwrightCell, FogwrightInfo};
-use fogwright_runtime::export::{Export, Level, Window};
+use fogwright_runtime::export::{Export, Level, bits::Window};
 use fogwright_runtime::{Cell, CellRect, Cpu, Error};
 use std::ffi::c_char;
 
