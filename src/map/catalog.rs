@@ -1,6 +1,8 @@
 //! The lists that cells and objects refer to: materials, layers, teams, revealer types and presets.
 
-use super::{CrowdSettings, ExportSettings, HeatSettings, Id, PlacedTracks, Senses, Settings, looks, object::is_default};
+use super::{
+    CrowdSettings, ExportSettings, HeatSettings, Id, PlacedTracks, Senses, Settings, looks, object::is_default,
+};
 use fogwright_runtime::export::{Layer, NamedBudget, NamedMaterial, Presets, Style, team_color};
 use fogwright_runtime::look::{Look, Rgb};
 use fogwright_runtime::{Kind, Material, Sight};

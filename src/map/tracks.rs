@@ -5,15 +5,17 @@ use anyhow::{Result, ensure};
 use fogwright_runtime::export::grid;
 use fogwright_runtime::limits::check_count;
 use glam::{DAffine2, DVec2, Vec2};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 pub const MAX_TRACK_POINTS: usize = 5_000_000;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct PlacedTracks {
     pub name: String,
     /// The world x and z of the recording's middle.
+    #[schemars(with = "[f64; 2]")]
     pub position: DVec2,
     /// World units for each of the table's.
     pub scale: f64,
@@ -40,7 +42,7 @@ pub struct TrackPoint {
     pub offset: Vec2,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "Packed", into = "Packed")]
 pub struct Recording {
     /// Of the box around the points, in the table's coordinates.
@@ -125,8 +127,9 @@ impl PlacedTracks {
 }
 
 /// As a map's file holds it: the points are five little-endian words each, packed as an export's grids are.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 struct Packed {
+    #[schemars(with = "[f64; 2]")]
     middle: DVec2,
     teams: Vec<String>,
     points: usize,

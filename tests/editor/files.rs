@@ -15,7 +15,9 @@ fn open(path: &Path) -> anyhow::Result<Map> {
 }
 
 fn exported(map: &Map, axes: Axes, path: &Path) -> Export {
-    export::write(map, axes, path, &Progress::default()).unwrap();
+    let mut map = map.clone();
+    map.catalog_mut().export.axes = Some(axes);
+    export::write(&map, path, &Progress::default()).unwrap();
     Export::from_json(&std::fs::read_to_string(path).unwrap()).unwrap()
 }
 

@@ -2,6 +2,7 @@
 
 mod cli;
 mod crashes;
+mod export;
 mod files;
 mod gpu_sight;
 mod looks;

@@ -64,6 +64,7 @@ fn the_main_job_from_a_new_map_to_an_export() {
     assert!(*window.map() == saved && text_of(&saved) == std::fs::read_to_string(&path).unwrap());
 
     window.key(CTRL, Key::E);
+    window.click("Export to…");
     window.choose(&folder.path().join("out.fog.json"));
     let [gpu, reference] = ["gpu", "reference"]
         .map(|backend| run(folder.path(), &format!("sight out.fog.json --each --backend {backend}")));

@@ -130,13 +130,19 @@ impl FogOfWar {
 fn add_picture(mut commands: Commands, fog: Res<FogOfWar>, mut images: ResMut<Assets<Image>>) {
     let (cells, [red, green, blue]) = (fog.level.fog.fog_terrain().rect(), fog.look().color.0);
     let area = fog.area_of(cells, fog.level.fog.budget().fog_scale);
-    let image = Image { sampler: ImageSampler::linear(), ..image_of(cells, [red, green, blue, 255].repeat(cells.area())) };
+    let image =
+        Image { sampler: ImageSampler::linear(), ..image_of(cells, [red, green, blue, 255].repeat(cells.area())) };
     let sprite = Sprite { image: images.add(image), custom_size: Some(area.size()), ..default() };
     commands.spawn((FogPicture, sprite, Transform::from_translation(area.center().extend(FOG_Z))));
 }
 
 /// Moves each cell's opacity toward what the shown team knows of it.
-fn fade(fog: Res<FogOfWar>, time: Res<Time>, sprite: Single<&Sprite, With<FogPicture>>, mut images: ResMut<Assets<Image>>) {
+fn fade(
+    fog: Res<FogOfWar>,
+    time: Res<Time>,
+    sprite: Single<&Sprite, With<FogPicture>>,
+    mut images: ResMut<Assets<Image>>,
+) {
     let Some(mut image) = images.get_mut(&sprite.image) else { return };
     let (visible, explored) = (fog.level.fog.visible(fog.shown_team), fog.level.fog.explored(fog.shown_team));
     let look = fog.look();

@@ -43,7 +43,9 @@ func _initialize() -> void:
 			sum += difference
 			most = maxf(most, difference)
 	var mean := sum / (expected.get_width() * expected.get_height())
-	print("%s: mean difference %.3f, largest %.1f of 255" % [RenderingServer.get_current_rendering_method(), mean, most])
+	print(
+		"%s: mean difference %.3f, largest %.1f of 255" % [RenderingServer.get_current_rendering_method(), mean, most]
+	)
 	drawn.save_png(arguments[1].get_basename() + ".godot.png")
 	quit(int(not was_seen or mean > MOST_MEAN_DIFFERENCE or most > MOST_DIFFERENCE))
 

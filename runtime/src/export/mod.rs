@@ -1,7 +1,7 @@
 //! The `.fog.json` export. It has no dictionaries, nested arrays or nulls, so that Unity's `JsonUtility` reads it.
 
-mod budgets;
 pub mod bits;
+mod budgets;
 pub mod grid;
 pub mod header;
 mod level;

@@ -62,12 +62,12 @@ impl<'a> Lookup<'a> {
         );
 
         let rect = mask.rect();
-        for y in rect.min.y..rect.max.y {
+        for (y, words) in (rect.min.y..).zip(mask.words_mut().chunks_exact_mut(Mask::words_per_row(rect))) {
             for [first, last] in covered_spans(revealer, y - source.y) {
                 let (first, last) = ((source.x + first).max(rect.min.x), (source.x + last).min(rect.max.x - 1));
                 for (byte, within) in bytes_of_span(first, last) {
-                    let cell = Cell::new(8 * byte, y);
-                    *mask.word_mut(cell) |= u64::from(record[block.byte_of(cell)] & within) << (cell.x % 64);
+                    let bits = record[block.byte_of(Cell::new(8 * byte, y))] & within;
+                    words[(byte / 8 - rect.min.x / 64) as usize] |= u64::from(bits) << (byte % 8 * 8);
                 }
             }
         }

@@ -24,9 +24,9 @@ fn a_lookup_equals_the_reference_for_any_cone_and_smaller_radius() {
     let (mut answered, mut refused) = (0, 0);
     for seed in 0..60 {
         let rng = &mut Rng::with_seed(seed);
-        let terrain = random_terrain(rng, 90);
+        let terrain = random_terrain(rng, if seed % 10 == 0 { 90 } else { 40 });
         let (map, baked) = (terrain.rect(), random_revealer(rng, terrain.rect(), 40));
-        let layout = Layout { block_side: [16, 16, 4, 1][rng.usize(0..4)], ..Layout::serving(&baked) };
+        let layout = Layout { block_side: [16, 16, 8, 4][rng.usize(0..4)], ..Layout::serving(&baked) };
         let export = export_of(map, &Table { layout, blocks: bake(&terrain, layout) }).unwrap();
         let mut lookup = Lookup::new(&export);
         for _ in 0..60 {

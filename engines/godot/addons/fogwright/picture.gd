@@ -3,6 +3,7 @@ extends Node
 ## Fades and softens one team's fog on the GPU, and feeds the materials that include fog.gdshaderinc.
 
 const Layer := FogwrightTableFog.Layer
+const BLUR := preload("shaders/blur.gdshader")
 const FULL_FADE := 255.0
 
 ## The materials to feed.
@@ -17,12 +18,16 @@ var _softened: SubViewport
 ## Time that has passed and is less than a step. At first, a whole fade.
 var _steps := FULL_FADE
 var _seconds := 0.0
+var _most_softness := 16.0
 
 
 func _init(map: FogwrightMap, scale: int) -> void:
 	_map = map
 	_scale = scale
 	_cells = (map.size + Vector2i(scale - 1, scale - 1)) / scale
+	var presets: Dictionary = map.file.presets
+	if presets.budget in range(presets.budgets.size()):
+		_most_softness = {"off": 0.0, "low": 0.8}.get(presets.budgets[presets.budget].softening, _most_softness)
 	for layer in Layer.size():
 		var blank := Image.create_empty(FogwrightBits.stride_of(0, _cells.x), _cells.y, false, Image.FORMAT_R8)
 		_layers.append(ImageTexture.create_from_image(blank))
@@ -30,8 +35,8 @@ func _init(map: FogwrightMap, scale: int) -> void:
 	# A viewport that is never cleared fades by adding to its lit cells and subtracting from the rest.
 	_faded = _stage(null, [preload("shaders/fade_in.gdshader"), preload("shaders/fade_out.gdshader")])
 	_faded.render_target_clear_mode = SubViewport.CLEAR_MODE_NEVER
-	var by_rows := _stage(_faded, [preload("shaders/blur.gdshader")])
-	var by_columns := _stage(by_rows, [preload("shaders/blur.gdshader")])
+	var by_rows := _stage(_faded, [BLUR])
+	var by_columns := _stage(by_rows, [BLUR])
 	_passes.back().set_shader_parameter("along", Vector2i(0, 1))
 	_softened = _stage(by_columns, [preload("shaders/light_walls.gdshader")])
 	_passes.back().set_shader_parameter("faded", _faded.get_texture())
@@ -77,7 +82,7 @@ func advance(look: Dictionary, delta: float) -> void:
 	_steps = minf(FULL_FADE, _steps + FULL_FADE * (delta / fog.fade_seconds if fog.fade_seconds > 0.0 else 1.0))
 	for material in _passes:
 		material.set_shader_parameter("fade", floorf(_steps) / FULL_FADE)
-		material.set_shader_parameter("softness", clampf(fog.softness_cells, 0.0, 16.0))
+		material.set_shader_parameter("softness", clampf(fog.softness_cells, 0.0, _most_softness))
 	_steps = fmod(_steps, 1.0)
 	var uniforms := _uniforms(fog, look.noise)
 	for material in materials:

@@ -54,7 +54,7 @@ static func of_export() -> Dictionary:
 		"hiders": [PLACEMENT.merged({"height": 0.0, "width": 0.0, "stealthy": false, "remembered": false})],
 		"doors": [area.merged({"material": 0, "baked_closed": false, "influence": WINDOW})],
 		"areas": [area],
-		"presets": {"look": 0, "looks": [LOOK]},
+		"presets": {"look": 0, "looks": [LOOK], "budget": 0, "budgets": [{"softening": "full"}]},
 		"samples": [SIGHT.merged({"switched_doors": [0], "revealed": WINDOW})],
 		"tables": [table],
 	}

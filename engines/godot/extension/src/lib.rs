@@ -200,7 +200,8 @@ fn value_of<T: FromGodot>(body: &AnyDictionary, key: &str) -> Result<T, Error> {
 
 /// The order is that of `FogwrightMap.Pose`.
 fn revealer_of(pose: &PackedInt64Array) -> Result<Revealer, Error> {
-    let &[x, y, radius, near, eye, target, blocked_by, left_sin, left_cos, right_sin, right_cos, wide] = pose.as_slice()
+    let &[x, y, radius, near, eye, target, blocked_by, left_sin, left_cos, right_sin, right_cos, wide] =
+        pose.as_slice()
     else {
         return Err(Error("a pose is not twelve integers; FogwrightMap.pose_at makes one".to_owned()));
     };

@@ -185,8 +185,15 @@ namespace Fogwright.Json
     [Serializable]
     public class Presets
     {
-        public int look;
+        public int look, budget;
         public Look[] looks = { };
+        public Budget[] budgets = { };
+    }
+
+    [Serializable]
+    public class Budget
+    {
+        public string name, softening;
     }
 
     [Serializable]

@@ -43,6 +43,8 @@ namespace Fogwright
             FogException.Unless(NorthIsPlusZ || File.bounds.axes == "godot", $"its axes are \"{File.bounds.axes}\", not unity or godot");
             FogException.Unless(CellSize > 0, "its cell_size must be above 0");
             FogException.Unless(File.occlusion?.height_step > 0, "its occlusion is missing, or has no height_step");
+            object[] lists = { File.teams, File.revealer_types, File.revealers, File.hiders, File.doors, File.areas, File.presets?.looks, File.tables };
+            FogException.Unless(!lists.Contains(null), "it lacks lists that the editor writes; export it again");
             FogException.Unless(File.teams.Length <= MaxTeams, $"{File.teams.Length} teams is past the limit of {MaxTeams}");
             if (File.teams.Length == 0) File.teams = new[] { new Team { name = "Blue" } };
         }

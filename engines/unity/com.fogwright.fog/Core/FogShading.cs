@@ -1,5 +1,6 @@
 using System;
 using System.Globalization;
+using System.Linq;
 using Fogwright.Json;
 
 namespace Fogwright
@@ -23,7 +24,7 @@ namespace Fogwright
             float brightness = style.explored_brightness;
             set("_FogwrightColor", Linear(color >> 16), Linear(color >> 8), Linear(color), style.opacity);
             set("_FogwrightExplored", brightness * Linear(tint >> 16), brightness * Linear(tint >> 8), brightness * Linear(tint), style.explored_saturation);
-            float softness = Clamp(style.softness_cells, 16), edgeStart = Clamp(style.edge_start, 0.999f);
+            float softness = Clamp(style.softness_cells, MostSoftness(map.File.presets)), edgeStart = Clamp(style.edge_start, 0.999f);
             set("_FogwrightBlur", softness, (float)Math.Ceiling(2.5 * softness), 0, 0);
             set("_FogwrightEdge", edgeStart, Math.Max(Clamp(style.edge_end, 1), edgeStart + 1e-4f), style.blend == "multiply" ? 1 : 0, 0);
 
@@ -31,6 +32,12 @@ namespace Fogwright
             double width = 4 * Math.Max(look.noise.scale, 1e-3), heading = look.noise.direction_degrees * Math.PI / 180;
             double drift = look.noise.speed * seconds / width;
             set("_FogwrightDrift", (float)(fogCell / width), (float)(drift * Math.Sin(heading) % 2), (float)(-drift * Math.Cos(heading) % 2), look.noise.strength);
+        }
+
+        static float MostSoftness(Presets presets)
+        {
+            string softening = presets.budgets.ElementAtOrDefault(presets.budget)?.softening;
+            return softening == "off" ? 0 : softening == "low" ? 0.8f : 16;
         }
 
         static float Clamp(float value, float most) => Math.Max(0, Math.Min(value, most));
