@@ -8,6 +8,15 @@ fn top_at(point: vec2<f32>) -> f32 {
     return cell_ground(cell) + obstacle_height(cell);
 }
 
+// Bilinear, so that a shadow's edge does not show the cells' steps, and steep enough for a thin wall to keep its height.
+fn rounded_obstacle_height(point: vec2<f32>) -> f32 {
+    let cell = vec2<i32>(floor(point - 0.5));
+    let part = smoothstep(vec2(0.15), vec2(0.85), fract(point - 0.5));
+    let north = mix(obstacle_height(cell), obstacle_height(cell + vec2(1, 0)), part.x);
+    let south = mix(obstacle_height(cell + vec2(0, 1)), obstacle_height(cell + vec2(1, 1)), part.x);
+    return mix(north, south, part.y);
+}
+
 @fragment
 fn main(@builtin(position) at: vec4<f32>) -> @location(0) vec4<f32> {
     let point = at.xy / bake.x;
@@ -21,9 +30,9 @@ fn main(@builtin(position) at: vec4<f32>) -> @location(0) vec4<f32> {
     var sunlit = 1.0;
     let run = max(length(frame.to_sun.xz), 1e-4);
     for (var step = 1.0; step <= bake.z; step += 1.0) {
-        let distance = 0.3 + bake.y * pow(step / bake.z, 2.0);
+        let distance = 0.3 + bake.y * pow(step / bake.z, 1.5);
         let there = point + frame.to_sun.xz / run * distance;
-        let top = ground_at(there) + obstacle_height(vec2<i32>(floor(there)));
+        let top = ground_at(there) + rounded_obstacle_height(there);
         let clearance = (eye + distance * frame.to_sun.y / run - top) / distance;
         sunlit = min(sunlit, smoothstep(-0.22, 0.12, clearance));
     }

@@ -63,7 +63,7 @@ fn fogged(color: vec3<f32>, point: vec2<f32>, position: vec3<f32>) -> vec3<f32> 
     return mix(mix(unexplored, explored, known.y), color, known.x);
 }
 
-// 1 where a neighbour lies well off this pixel's plane, on the far side.
+// 1 where a further neighbour lies well off this pixel's plane, or faces another way.
 fn outline(pixel: vec2<f32>, position: vec3<f32>, normal: vec3<f32>, depth: f32) -> f32 {
     let reach = ceil(air.outline_pixels);
     let pixel_size = distance(position_at(pixel + vec2(reach, 0.0), depth), position);
@@ -73,7 +73,9 @@ fn outline(pixel: vec2<f32>, position: vec3<f32>, normal: vec3<f32>, depth: f32)
         let there = clamp(pixel + offset, vec2(0.5), vec2<f32>(textureDimensions(scene_depth)) - 0.5);
         let other_depth = textureLoad(scene_depth, vec2<i32>(there), 0).x;
         let drop = dot(position - position_at(there, max(other_depth, 1e-9)), normal);
-        found = max(found, f32(other_depth < depth) * smoothstep(1.0, 2.0, drop / max(pixel_size * 1.5, 0.15)));
+        let fold = dot(normal, textureLoad(scene_normal, vec2<i32>(there), 0).xyz * 2.0 - 1.0);
+        let edge = max(smoothstep(0.7, 1.3, drop / max(pixel_size, 0.1)), smoothstep(0.6, 0.45, fold));
+        found = max(found, f32(other_depth < depth) * edge);
     }
     return found * air.outline_pixels / reach;
 }

@@ -86,11 +86,11 @@ impl FogLook {
 impl Default for FogLook {
     fn default() -> Self {
         Self {
-            color: Rgb::hex(0x0b111d),
-            opacity: 0.93,
+            color: Rgb::hex(0x111a2c),
+            opacity: 0.94,
             blend: Blend::Mix,
-            explored_brightness: 0.36,
-            explored_saturation: 0.45,
+            explored_brightness: 0.4,
+            explored_saturation: 0.55,
             explored_tint: Rgb::hex(0xcfdcff),
             softness_cells: 1.3,
             edge_start: 0.2,

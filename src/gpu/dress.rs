@@ -13,7 +13,7 @@ use fogwright_runtime::look::Look;
 use glam::Vec3;
 use wgpu::{TextureFormat, TextureUsages};
 
-const LONGEST_SHADOW_CELLS: f32 = 28.0;
+const LONGEST_SHADOW_CELLS: f32 = 20.0;
 
 pub struct Dress {
     pub(super) look: Look,
@@ -97,7 +97,7 @@ impl Dress {
         }
         let gpu = &renderer.gpu;
         let scale = size_of_texture(&self.light)[0] as i32 / stage.rect.max.x;
-        let steps = (self.quality.shadow_samples / (stage.rect.area() * scale.pow(2) as usize)).min(20);
+        let steps = (self.quality.shadow_samples / (stage.rect.area() * scale.pow(2) as usize)).min(36);
         let bake = gpu.uniform([scale as f32, LONGEST_SHADOW_CELLS, if steps < 6 { 0.0 } else { steps as f32 }, 0.0]);
         let frame = gpu.uniform(Frame::for_baking(stage, sun));
         // A change shades the cells around it, and those that lie away from the sun.

@@ -62,29 +62,27 @@ impl FogBits {
             None => self
                 .visible
                 .update(gpu, rect, &dirty, |tile| union(tile, teams.clone().map(|team| fog.visible_in(team, tile)))),
-            Some(sight) if changes.stepped || everything.is_some() => {
-                let mut seen = HashSet::new();
-                let revealers: Vec<Revealer> = teams
-                    .clone()
-                    .flat_map(|team| fog.accepted_revealers(team))
-                    .filter(|&revealer| seen.insert(revealer))
-                    .collect();
+            Some(sight) if changes.stepped || !dirty.is_empty() => {
+                let revealers: HashSet<Revealer> =
+                    teams.clone().flat_map(|team| fog.accepted_revealers(team)).collect();
                 let edited = changes.fog_cells.iter().fold(CellRect::EMPTY, |all, &rect| all.union(rect));
                 let touched = revealers.iter().filter(|revealer| revealer.window(rect).overlaps(edited));
-                dirty.extend(tiles_of(
-                    seen.symmetric_difference(&self.merged).chain(touched).map(|revealer| revealer.window(rect)),
-                ));
-                self.merged = seen;
-                let areas = union(rect, teams.map(|team| fog.always_visible(team)));
-                if areas.words() != self.visible.words || !dirty.is_empty() {
-                    let words =
-                        areas.words().iter().zip(&self.visible.words).enumerate().filter(|(_, (new, old))| new != old);
-                    let per_row = Mask::words_per_row(rect);
-                    dirty.extend(words.map(|(index, _)| ((index / per_row) as i32 / TILE, (index % per_row) as i32)));
-                    self.visible.words.copy_from_slice(areas.words());
-                    gpu.queue.write_buffer(&self.visible.buffer, 0, bytemuck::cast_slice(areas.words()));
-                    sight.merge_into(fog.fog_terrain(), &revealers, &self.visible.buffer);
-                }
+                let windows =
+                    revealers.symmetric_difference(&self.merged).chain(touched).map(|revealer| revealer.window(rect));
+                let areas = changes.cells.iter().map(|cells| cells.in_blocks(fog.budget().fog_scale as i32));
+                dirty.extend(tiles_of(windows.chain(areas)));
+
+                // The upload leaves only the areas in each band of rows that it touches, so those bands are merged again.
+                self.visible.update(gpu, rect, &dirty, |tile| {
+                    union(tile, teams.clone().map(|team| fog.always_visible_in(team, tile)))
+                });
+                let is_in_a_band = |revealer: &Revealer| {
+                    let tiles = revealer.window(rect).in_blocks(TILE);
+                    dirty.range((tiles.min.y, 0)..(tiles.max.y, 0)).next().is_some()
+                };
+                let again: Vec<Revealer> = revealers.iter().copied().filter(is_in_a_band).collect();
+                sight.merge_into(fog.fog_terrain(), &again, &self.visible.buffer);
+                self.merged = revealers;
             }
             Some(_) => {}
         }

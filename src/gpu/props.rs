@@ -178,13 +178,8 @@ impl Builder<'_> {
                 paint(1.18),
             );
         } else {
-            self.mesh.lathe(
-                foot,
-                5,
-                turn,
-                &[[radius, -0.2, 0.4], [0.72 * radius, 0.7 * height, 0.9], [0.0, height, 1.0]],
-                paint(1.0),
-            );
+            let dome = [[1.15 * radius, -0.2, 0.45], [0.95 * radius, 0.62 * height, 0.9], [0.0, height, 1.0]];
+            self.mesh.lathe(foot, 6, turn, &dome, paint(1.0));
         }
     }
 }

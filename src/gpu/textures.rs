@@ -27,13 +27,14 @@ fn byte(value: f32) -> u8 {
     (value * 255.0).round() as u8
 }
 
-/// The noise, and a normal map that repeats too.
+/// The noise with a fine grain in blue, and a normal map of that grain.
 pub fn noise_and_bumps(gpu: &Gpu) -> (wgpu::TextureView, wgpu::TextureView) {
-    let (noise, grain) = (noise_picture(), cloud(3, 16, 0.6));
+    let (mut noise, grain) = (noise_picture(), cloud(3, 16, 0.72));
+    noise.pixels_mut().zip(&grain).for_each(|(pixel, &grain)| pixel.0[2] = byte(grain));
     let bumps = RgbaImage::from_fn(NOISE_SIDE, NOISE_SIDE, |x, y| {
         let here = grain[index(x, y)];
         let normal =
-            Vec3::new(here - grain[index(x + 1, y)], grain[index(x, y + 1)] - here, 0.14).normalize() * 0.5 + 0.5;
+            Vec3::new(here - grain[index(x + 1, y)], grain[index(x, y + 1)] - here, 0.2).normalize() * 0.5 + 0.5;
         Rgba([byte(normal.x), byte(normal.y), byte(normal.z), 255])
     });
     (

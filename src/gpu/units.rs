@@ -8,7 +8,8 @@ use glam::{Vec2, Vec3, Vec4};
 use std::f32::consts::{FRAC_1_SQRT_2, FRAC_PI_4};
 use std::ops::Range;
 
-const FIGURES: [Figure; 4] = [Figure::Revealer, Figure::Hider, Figure::Building, Figure::Agent];
+const FIGURES: [Figure; 6] =
+    [Figure::Revealer, Figure::Tower, Figure::Flyer, Figure::Hider, Figure::Building, Figure::Agent];
 /// A unit stays this wide, however far away it is.
 const LEAST_PIXELS: f64 = 11.0;
 
@@ -30,14 +31,7 @@ impl UnitInstance {
         let shown_width = width.max(least_pixels / projection.pixels_per_cell(foot));
         let color = unit.color.to_linear().map(|channel| if unit.remembered { 0.04 + 0.2 * channel } else { channel });
         let place = Vec4::from((foot.as_vec3(), unit.pose.facing_degrees.to_radians() as f32)).to_array();
-        Self {
-            place,
-            size: Vec2::new(
-                shown_width as f32,
-                height.max(shown_width.min(1.3 * (shown_width - width) + height)) as f32,
-            ),
-            color,
-        }
+        Self { place, size: Vec2::new(shown_width as f32, (height + shown_width - width) as f32), color }
     }
 }
 
@@ -95,6 +89,17 @@ fn add_figure(mesh: &mut Mesh, figure: Figure) {
             lathe(10, 0.0, &[[0.62, -0.1], [0.62, 0.06], [0.0, 0.08]], DARK);
             lathe(10, 0.0, &[[0.5, 0.06], [0.24, 0.62], [0.34, 0.72], [0.0, 0.76]], TEAM);
             lathe(8, 0.0, &[[0.1, 0.72], [0.24, 0.84], [0.17, 0.96], [0.0, 1.0]], PALE);
+        }
+        Figure::Tower => {
+            lathe(8, 0.0, &[[0.46, -0.1], [0.32, 0.66], [0.48, 0.72], [0.48, 0.8]], PALE);
+            lathe(8, 0.0, &[[0.6, 0.8], [0.0, 1.0]], TEAM);
+        }
+        Figure::Flyer => {
+            lathe(8, 0.0, &[[0.16, 0.0], [0.02, 0.02], [0.02, 0.95]], DARK);
+            let (nose, tail) = ((Vec3::new(0.0, 0.97, -0.6), 1.0), (Vec3::new(0.0, 1.04, 0.2), 1.0));
+            let [left, right] = [-0.6, 0.6].map(|x| (Vec3::new(x, 0.95, 0.45), 1.0));
+            mesh.triangle([nose, left, tail], TEAM);
+            mesh.triangle([nose, tail, right], TEAM);
         }
         Figure::Hider => {
             lathe(4, 0.0, &[[0.8, -0.1], [0.8, 0.06], [0.0, 0.08]], DARK);

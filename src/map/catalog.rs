@@ -112,7 +112,9 @@ impl Catalog {
             shares_vision_with: vec![],
         });
         let longest = f64::from(fogwright_runtime::limits::MAX_RADIUS_CELLS) * settings.bounds.cell_size;
-        let round = |radius: f64| Sight::with_radius(radius.min(longest));
+        // On a large map the stock radii grow, so that a first revealer is more than a speck.
+        let reach = (settings.bounds.size().into_iter().fold(0.0, f64::max) / 200.0).round().clamp(1.0, 4.0);
+        let round = |radius: f64| Sight::with_radius((radius * reach).min(longest));
         let types = [
             ("Soldier", round(16.0), false),
             ("Ward", round(11.0), true),
@@ -240,7 +242,7 @@ impl MapMaterial {
             (Style::Flat, _) => 0.0,
             (Style::Block, 0) => unlimited(3.0, 1.5),
             (Style::Tree, 0) => unlimited(5.0, 2.0),
-            (Style::Bush, 0) => unlimited(1.3, 0.8),
+            (Style::Bush, 0) => unlimited(1.1, 0.7),
             (_, steps) => f64::from(steps) * settings.cells_per_step(),
         }
     }

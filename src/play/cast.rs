@@ -14,7 +14,7 @@ pub enum Part {
     Revealer(RevealerId),
     Hider(HiderId),
     Door(ObstacleId, CellRect),
-    Area(AreaId),
+    Area(AreaId, CellRect),
 }
 
 /// Cheap to clone, for checkpoints, but for its agents.
@@ -35,7 +35,7 @@ pub struct Set<'a> {
     pub map: &'a Map,
     pub fog: &'a mut Fog,
     pub seconds: f64,
-    /// Takes the local cells in which a door came or went.
+    /// Takes the local cells in which a door or an area came or went.
     pub changed_cells: &'a mut Vec<CellRect>,
 }
 
@@ -100,7 +100,10 @@ impl Cast {
         match self.parts.remove(&id) {
             Some(Part::Revealer(id)) => set.fog.remove_revealer(id),
             Some(Part::Hider(id)) => set.fog.remove_hider(id),
-            Some(Part::Area(id)) => set.fog.remove_area(id),
+            Some(Part::Area(id, cells)) => {
+                set.fog.remove_area(id);
+                set.changed_cells.push(cells);
+            }
             Some(Part::Door(id, cells)) => {
                 set.fog.remove_obstacle(id);
                 set.changed_cells.push(cells);
@@ -147,19 +150,27 @@ impl Cast {
             }
             Role::Site(_) => return Ok(()),
             Role::Door { .. } | Role::Area(_) if part.is_some() => return Ok(()),
-            Role::Door { material, .. } => {
+            Role::Door { .. } | Role::Area(_) => {
                 let cells = object.covered_cells(settings);
                 let rect = cells.iter().fold(CellRect::EMPTY, |rect, &cell| rect.union(CellRect::of_cell(cell)));
                 set.changed_cells.push(rect);
-                Part::Door(set.fog.add_obstacle(&cells, material, true)?, rect)
+                match object.role {
+                    Role::Door { material, .. } => Part::Door(set.fog.add_obstacle(&cells, material, true)?, rect),
+                    _ => Part::Area(set.fog.add_area(team, &cells)?, rect),
+                }
             }
-            Role::Area(_) => Part::Area(set.fog.add_area(team, &object.covered_cells(settings))?),
         };
         self.parts.insert(id, added);
         Ok(())
     }
 
-    pub fn door_cells(&self) -> impl Iterator<Item = CellRect> + '_ {
-        self.parts.values().filter_map(|part| if let Part::Door(_, cells) = part { Some(*cells) } else { None })
+    /// The cells of the doors and areas that are in one cast and not in the other.
+    pub fn cells_apart<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = CellRect> + 'a {
+        let only_in =
+            |one: &'a Self, other: &'a Self| one.parts.iter().filter(|(id, _)| !other.parts.contains_key(*id));
+        only_in(self, other).chain(only_in(other, self)).filter_map(|(_, part)| match *part {
+            Part::Door(_, cells) | Part::Area(_, cells) => Some(cells),
+            Part::Revealer(_) | Part::Hider(_) => None,
+        })
     }
 }

@@ -48,7 +48,7 @@ pub struct Changes {
     pub jumped: bool,
     /// Some batch was begun.
     pub stepped: bool,
-    /// Local cells whose ground or obstacle changed.
+    /// Local cells whose ground, obstacle or always-visible area changed.
     pub cells: Vec<CellRect>,
     /// The same in fog cells.
     pub fog_cells: Vec<CellRect>,
@@ -335,14 +335,17 @@ impl Play {
             return self.start(caster);
         };
         self.fog.restore(&saved.fog)?;
-        self.changes.cells.extend(self.cast.door_cells().chain(saved.cast.door_cells()));
+        let switched: Vec<CellRect> = self.cast.cells_apart(&saved.cast).collect();
         (self.cast, self.tick) = (saved.cast.clone(), saved.tick);
         self.changes.stepped = true;
-        if let Some(caster) = caster {
+        if let Some(caster) = caster.as_mut().filter(|_| !switched.is_empty()) {
             // Restoring switches doors without a batch that would report it.
             caster.reset();
         }
-        self.changes.fog_cells.push(self.fog.fog_terrain().rect());
+        if !switched.is_empty() {
+            self.changes.fog_cells.push(self.fog.fog_terrain().rect());
+        }
+        self.changes.cells.extend(switched);
         self.end_tick(caster)
     }
 

@@ -8,6 +8,10 @@ use fogwright_runtime::look::Rgb;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Figure {
     Revealer,
+    /// A revealer whose eye is high up.
+    Tower,
+    /// A revealer that nothing blocks.
+    Flyer,
     Hider,
     Building,
     /// One of a crowd, or a recorded one.
@@ -39,7 +43,13 @@ impl Play {
                     if stranger.is_some_and(|viewer| !fog.is_visible(viewer, map.settings.local_cell(pose.position))) {
                         return None;
                     }
-                    (Figure::Revealer, [1.4, map.senses(&overrides).sight.eye_height.clamp(1.0, 12.0) + 0.4], false)
+                    let sight = map.senses(&overrides).sight;
+                    let (figure, size) = match sight.eye_height {
+                        height if sight.blocked_by == 0 => (Figure::Flyer, [3.2, height.clamp(3.0, 8.0)]),
+                        height if height > 4.0 => (Figure::Tower, [2.8, height.min(20.0) + 1.0]),
+                        height => (Figure::Revealer, [1.4, height.max(1.0) + 0.4]),
+                    };
+                    (figure, size, false)
                 }
                 (Role::Hider(body), Part::Hider(hider)) => {
                     let unseen_by = stranger.filter(|&viewer| !fog.hider_is_seen(hider, viewer));

@@ -148,7 +148,10 @@ impl App {
             return;
         }
         let commands = self.preferences.keymap.take_commands(ctx);
-        if !commands.is_empty() {
+        // What is being typed goes to the object that it was typed for, before a press selects another.
+        let field = ctx.memory(|memory| memory.focused()).and_then(|id| ctx.read_response(id)).map(|field| field.rect);
+        let press = ctx.input(|input| input.pointer.interact_pos().filter(|_| input.pointer.any_pressed()));
+        if !commands.is_empty() || field.zip(press).is_some_and(|(field, press)| !field.contains(press)) {
             ctx.memory_mut(|memory| memory.stop_text_input());
         }
         self.commands.extend(commands);

@@ -225,6 +225,10 @@ impl App {
             }
             self.take_pointer(ui, response, event)?;
         }
+        // A release can go to another window.
+        if self.canvas.drag.take_if(|_| !ui.input(|input| input.pointer.any_down())) == Some(Drag::Tool) {
+            self.editor.release()?;
+        }
         let is_on_canvas = self.canvas.drag.is_some() || (response.contains_pointer() && self.dialogs.is_empty());
         match is_on_canvas.then(|| self.pointer_at(self.canvas.last_pointer, modifiers)) {
             Some(pointer) if self.editor.pointer != Some(pointer) => self.editor.move_to(pointer)?,

@@ -90,6 +90,7 @@ fn objects(app: &App, pen: &Pen, units: &[Unit]) {
             pen.ring(pose.position, 4.0, Stroke::new(1.0, color.gamma_multiply(0.45)));
         }
     }
+    let handles = editor.handles();
     for (index, (id, object)) in editor.selected().take(MOST_MARKS).enumerate() {
         let pose = editor.play.pose(id, object);
         if editor.selection.len() > MOST_OBJECTS {
@@ -105,12 +106,19 @@ fn objects(app: &App, pen: &Pen, units: &[Unit]) {
             pen.ring(pose.position, 11.0, Stroke::new(2.0, theme::SELECTED));
             pen.dot(object.position, if pose.position == object.position { 0.0 } else { 4.0 }, theme::SELECTED);
         }
-        if let Some(at) = pen.at(pose.position).filter(|_| index < 8 && !object.name.is_empty()) {
+        let hides_a_handle = |at: &Pos2| {
+            handles
+                .iter()
+                .filter_map(|&(_, point)| pen.at(point))
+                .any(|handle| handle.distance(*at + egui::vec2(0.0, 26.0)) < 30.0)
+        };
+        if let Some(at) = pen.at(pose.position).filter(|at| index < 8 && !object.name.is_empty() && !hides_a_handle(at))
+        {
             caption(pen.painter, at + egui::vec2(0.0, 19.0), egui::Align2::CENTER_TOP, &object.name);
         }
     }
     let hovered = editor.pointer.and_then(|pointer| editor.handle_at(pointer));
-    for (handle, point) in editor.handles() {
+    for (handle, point) in handles {
         if let Some((_, object)) = editor.selected().next().filter(|_| handle == Handle::Facing) {
             pen.line(&[object.position, point], Stroke::new(1.0, theme::SELECTED));
         }

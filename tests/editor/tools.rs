@@ -131,7 +131,7 @@ fn sculpting_raises_lowers_smooths_flattens_terraces_and_roughens() {
     let mut after = |sculpt, cell: (i32, i32)| {
         editor.options.sculpt = sculpt;
         drag(&mut editor, Tool::Sculpt, &[cell]);
-        let heights = [16, 19].map(|x| height(&editor, x, 15));
+        let heights = [17, 19].map(|x| height(&editor, x, 15));
         editor.undo();
         heights
     };

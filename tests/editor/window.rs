@@ -81,6 +81,7 @@ fn the_fog_follows_a_dab_in_the_same_frame_on_both_backends_and_cameras() {
         window.click("View");
         window.click("Compute sight on");
         window.click(if backend == "Sight: CPU" { "The CPU" } else { "The GPU" });
+        window.click("View");
         window.key(NONE, Key::C);
         assert!(window.shows(backend) && window.brightness((40, 20)) > 100);
         window.button((25, 20), true);

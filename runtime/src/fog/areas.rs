@@ -91,4 +91,18 @@ impl Fog {
         self.world.areas.accepted().filter(|area| sources.contains(area.team)).for_each(|area| mask.merge(&area.mask));
         mask
     }
+
+    /// The part of [`Self::always_visible`] in a rectangle of fog cells on the map.
+    pub fn always_visible_in(&self, team: usize, fog_cells: CellRect) -> Mask {
+        let (sources, mut mask) = (self.world.sharing.sources(team), Mask::new(fog_cells));
+        for area in self.world.areas.accepted().filter(|area| sources.contains(area.team)) {
+            area.mask
+                .rect()
+                .intersect(fog_cells)
+                .cells()
+                .filter(|&cell| area.mask.get(cell))
+                .for_each(|cell| mask.set(cell));
+        }
+        mask
+    }
 }

@@ -141,7 +141,7 @@ fn fog(form: &mut Form, Look { fog, noise, distance_fog, .. }: &mut Look) {
         form.slider("Fog opacity", &mut fog.opacity, 0.0..=1.0, "");
         form.choice("Blend", &mut fog.blend, &[(Blend::Mix, "Mix"), (Blend::Multiply, "Multiply")]);
         form.color("Explored tint", &mut fog.explored_tint);
-        form.slider("Its brightness", &mut fog.explored_brightness, 0.0..=1.0, "");
+        form.slider("Its brightness", &mut fog.explored_brightness, 0.0..=2.5, "");
         form.slider("Its saturation", &mut fog.explored_saturation, 0.0..=1.0, "");
         form.slider_within("Softness", &mut fog.softness_cells, 0.0..=8.0, 0.0..=FogLook::MAX_SOFTNESS_CELLS, "")
             .on_hover_text("In fog cells");
