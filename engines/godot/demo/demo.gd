@@ -21,7 +21,7 @@ func _ready() -> void:
 	for placed: Dictionary in map.file.hiders:
 		_add_hider(map, placed)
 	var middle := _centre_of(map.size / 2)
-	_camera.look_at_from_position(middle + Vector3(0, 1.15, 0.8) * map.size.y * map.cell_size, middle)
+	_camera.look_at_from_position(middle + Vector3(0, 1.35, 0.95) * map.size.y * map.cell_size, middle)
 	var cell := map.size / 2
 	while not _is_walkable(_centre_of(cell)) and cell.y < map.size.y - 1:
 		cell.y += 1
