@@ -221,6 +221,7 @@ impl Form<'_> {
         self.row(label, |ui| {
             let ticks = |ui: &mut Ui| {
                 ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+                ui.spacing_mut().item_spacing.x = 14.0;
                 for (name, is_set, key) in flags {
                     clicked = clicked.or(ui.checkbox(&mut { *is_set }, name).changed().then_some(*key));
                 }

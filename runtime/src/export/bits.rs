@@ -1,4 +1,4 @@
-//! Masks as bytes, in the one layout that exports, tables and engines share.
+//! Masks as bytes, in the layout that exports and engines share.
 //!
 //! Rows run from the north. Column `x` of the map is always bit `x % 8`, so masks merge without shifts.
 

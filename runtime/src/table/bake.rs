@@ -3,7 +3,7 @@ use crate::export::grid;
 use crate::{Backend, Cell, CellRect, Cpu, Mask, Revealer, Terrain};
 use rayon::prelude::*;
 
-/// Blocks are mostly zeros, which a deeper search packs little better.
+/// Higher levels pack little better.
 const COMPRESSION_LEVEL: u32 = 6;
 
 /// Bakes the blocks of one table, a few at a time.
@@ -85,7 +85,8 @@ fn records(layout: &Layout, block: Block, sights: Vec<(Cell, Mask)>) -> Vec<u8> 
         for (y, words) in (rect.min.y..).zip(mask.words().chunks_exact(Mask::words_per_row(rect))) {
             let half = half_widths[y.abs_diff(source.y) as usize];
             let (first, last) = ((source.x - half).max(rect.min.x), (source.x + half).min(rect.max.x - 1));
-            for (index, (byte, within)) in (block.byte_of(Cell::new(first, y))..).zip(bytes_of_span(first, last)) {
+            let indices = (block.byte_of(Cell::new(first, y))..).step_by(block.strip_bytes());
+            for (index, (byte, within)) in indices.zip(bytes_of_span(first, last)) {
                 change(index, (words[(byte / 8 - rect.min.x / 64) as usize] >> (byte % 8 * 8)) as u8, within);
             }
         }

@@ -78,7 +78,7 @@ impl Layout {
 
     fn most_block_bytes(&self) -> usize {
         let side = self.block_side as usize + 2 * self.reach() as usize;
-        (self.block_side as usize).pow(2) * ((side / 8 + 2) * side).next_multiple_of(8)
+        (self.block_side as usize).pow(2) * (side / 8 + 2) * side.next_multiple_of(8)
     }
 }
 
@@ -116,9 +116,14 @@ impl Block {
         Self { sources, window: sources.expand(layout.reach()).intersect(map) }
     }
 
-    /// Padded, so that a reader can XOR whole words.
+    /// A record is strips of eight columns, each running south, since the bits that change then lie together and pack
+    /// better. Strips are padded, so that a reader can XOR whole words.
+    fn strip_bytes(&self) -> usize {
+        self.window.rows().next_multiple_of(8)
+    }
+
     fn record_bytes(&self) -> usize {
-        (bytes_per_row(self.window) * self.window.rows()).next_multiple_of(8)
+        bytes_per_row(self.window) * self.strip_bytes()
     }
 
     fn bytes(&self) -> usize {
@@ -133,8 +138,7 @@ impl Block {
 
     /// The byte of a record that holds a cell of the window.
     fn byte_of(&self, cell: Cell) -> usize {
-        (cell.y - self.window.min.y) as usize * bytes_per_row(self.window)
-            + (cell.x / 8 - self.window.min.x / 8) as usize
+        (cell.x / 8 - self.window.min.x / 8) as usize * self.strip_bytes() + (cell.y - self.window.min.y) as usize
     }
 }
 

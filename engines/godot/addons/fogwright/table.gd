@@ -76,23 +76,23 @@ func reveal(pose: PackedInt64Array, grid: FogwrightBits) -> String:
 	var sources := Rect2i(block * side, Vector2i(side, side)).intersection(whole)
 	var window := sources.grow(_root(table.radius_squared)).intersection(whole)
 	var stride := FogwrightBits.stride_of(window.position.x, window.size.x)
-	var record_bytes := (stride * window.size.y + 7) & ~7
 	var problems: Array[String] = []
 	var key := Vector2i(index, block.y * _blocks_along(side).x + block.x)
-	var records := _records(key, record_bytes, sources.get_area(), problems)
+	var records := _records(key, stride, (window.size.y + 7) & ~7, sources.get_area(), problems)
 	if problems:
 		return problems[0]
 
 	# Odd rows of a block run from east to west.
 	var local := cell - sources.position
 	var record := local.y * sources.size.x + (sources.size.x - 1 - local.x if local.y & 1 else local.x)
-	var origin := record * record_bytes - window.position.y * stride - (window.position.x >> 3)
-	if records[origin + cell.y * stride + (cell.x >> 3)] >> (cell.x & 7) & 1 == 0:
+	var row_bytes := stride * sources.get_area()
+	var origin := record * stride - window.position.y * row_bytes - (window.position.x >> 3)
+	if records[origin + cell.y * row_bytes + (cell.x >> 3)] >> (cell.x & 7) & 1 == 0:
 		return "cell %d, %d is solid, and a table holds only open cells" % [cell.x, cell.y]
 	var reach := _root(pose[Pose.RADIUS_SQUARED])
 	for row in range(maxi(cell.y - reach, 0), mini(cell.y + reach + 1, _map.size.y)):
 		for span in _covered_spans(pose, row - cell.y):
-			grid.add_span(row, cell.x + span.x, cell.x + span.y, records, origin + row * stride)
+			grid.add_span(row, cell.x + span.x, cell.x + span.y, records, origin + row * row_bytes)
 	return ""
 
 
@@ -106,10 +106,11 @@ func _blocks_along(side: int) -> Vector2i:
 	return (_map.size + Vector2i(side - 1, side - 1)) / side
 
 
-## A block's records, each with the XOR undone.
-func _records(key: Vector2i, record_bytes: int, count: int, problems: Array[String]) -> PackedByteArray:
+## A block's records with the XOR undone, side by side: row 0 of each, then row 1 of each, and so on.
+func _records(key: Vector2i, strips: int, strip_bytes: int, count: int, problems: Array[String]) -> PackedByteArray:
 	if _inflated.has(key):
 		return _inflated[key]
+	var record_bytes := strips * strip_bytes
 	var name := "block %d of table %d" % [key.y, key.x]
 	var bytes := FogwrightMap.inflate(name, _map.file.tables[key.x].blocks[key.y], record_bytes * count, problems)
 	if problems:
@@ -118,14 +119,19 @@ func _records(key: Vector2i, record_bytes: int, count: int, problems: Array[Stri
 	var record_words := record_bytes >> 3
 	for index in range(record_words, words.size()):
 		words[index] ^= words[index - record_words]
-	words.append(0)
-	_inflated_bytes += 8 * words.size()
+	# Strips run south. An image turns them into rows far faster than a script can.
+	var image := Image.create_from_data(strip_bytes, strips * count, false, Image.FORMAT_R8, words.to_byte_array())
+	image.rotate_90(COUNTERCLOCKWISE)
+	image.flip_y()
+	bytes = image.get_data()
+	bytes.resize(bytes.size() + FogwrightBits.PADDING)
+	_inflated_bytes += bytes.size()
 	while _inflated_bytes > cache_bytes and not _inflated.is_empty():
 		var oldest: Vector2i = _inflated.keys()[0]
 		_inflated_bytes -= _inflated[oldest].size()
 		_inflated.erase(oldest)
-	_inflated[key] = words.to_byte_array()
-	return _inflated[key]
+	_inflated[key] = bytes
+	return bytes
 
 
 ## The first and last column offsets that the radius and the cone hold in a row. They may overlap.

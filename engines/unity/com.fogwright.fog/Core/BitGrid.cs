@@ -40,8 +40,8 @@ namespace Fogwright
                 for (int step = 0; step < runs[run + 2]; step++) Set(runs[run + 1] + step, runs[run]);
         }
 
-        /// <summary>Adds the columns from first to last of a row, from bytes in which column 0 would be at origin.</summary>
-        internal void AddSpan(int row, int first, int last, byte[] source, int origin)
+        /// <summary>Adds the columns from first to last of a row, whose byte n is source[origin + n * step].</summary>
+        internal void AddSpan(int row, int first, int last, byte[] source, int origin, int step)
         {
             first = Math.Max(first, 0);
             last = Math.Min(last, Columns - 1);
@@ -49,7 +49,7 @@ namespace Fogwright
             for (int index = first / 8; index <= last / 8; index++)
             {
                 int within = (0xff << Math.Max(first - 8 * index, 0)) & (0xff >> Math.Max(8 * index + 7 - last, 0));
-                Bytes[row * Stride + index] |= (byte)(source[origin + index] & within);
+                Bytes[row * Stride + index] |= (byte)(source[origin + index * step] & within);
             }
         }
     }
@@ -73,7 +73,7 @@ namespace Fogwright
         {
             int last = window.column + window.columns - 1;
             for (int row = 0; row < window.rows; row++)
-                grid.AddSpan(window.row + row, window.column, last, bytes, row * stride - window.column / 8);
+                grid.AddSpan(window.row + row, window.column, last, bytes, row * stride - window.column / 8, 1);
         }
     }
 }

@@ -52,21 +52,21 @@ namespace Fogwright
             CheckDoors(revealer);
             Block block = BlockAt(table, column, row);
             int origin = block.OriginOfRecord(column, row);
-            if ((block.Records[origin + row * block.Stride + column / 8] >> (column % 8) & 1) == 0)
+            if ((block.Records[origin + row + column / 8 * block.StripBytes] >> (column % 8) & 1) == 0)
                 throw new FogException($"cell {column}, {row} is solid, and a table holds only open cells");
 
             int reach = Root(revealer.RadiusSquared);
             for (int y = Math.Max(row - reach, 0); y <= Math.Min(row + reach, map.Rows - 1); y++)
             {
-                int dy = y - row, start = origin + y * block.Stride;
+                int dy = y - row;
                 int half = Root(revealer.RadiusSquared - dy * dy), near = Math.Min(Root(revealer.NearSquared - dy * dy), half);
                 // The edges of a full circle are zero, and so hold every column.
                 Span left = Inside(revealer.LeftCos, revealer.LeftSin * dy, half);
                 Span right = Inside(-revealer.RightCos, -revealer.RightSin * dy, half);
-                if (revealer.ConeIsWide) grid.AddSpan(y, column + right.First, column + right.Last, block.Records, start);
+                if (revealer.ConeIsWide) grid.AddSpan(y, column + right.First, column + right.Last, block.Records, origin + y, block.StripBytes);
                 else left = new Span(Math.Max(left.First, right.First), Math.Min(left.Last, right.Last));
-                grid.AddSpan(y, column + left.First, column + left.Last, block.Records, start);
-                grid.AddSpan(y, column - near, column + near, block.Records, start);
+                grid.AddSpan(y, column + left.First, column + left.Last, block.Records, origin + y, block.StripBytes);
+                grid.AddSpan(y, column - near, column + near, block.Records, origin + y, block.StripBytes);
             }
         }
 
@@ -154,7 +154,8 @@ namespace Fogwright
         sealed class Block
         {
             public readonly byte[] Records;
-            public readonly int Stride;
+            /// <summary>A record is strips of eight columns, each running south.</summary>
+            public readonly int StripBytes;
             readonly int firstColumn, firstRow, columns, recordBytes, windowStart;
 
             public Block(FogMap map, Table table, int column, int row, string name, string text)
@@ -166,9 +167,9 @@ namespace Fogwright
                 int rows = Math.Min(side, map.Rows - firstRow);
                 int west = Math.Max(firstColumn - reach, 0), east = Math.Min(firstColumn + columns + reach, map.Columns);
                 int north = Math.Max(firstRow - reach, 0), south = Math.Min(firstRow + rows + reach, map.Rows);
-                Stride = BitGrid.StrideOf(west, east - west);
-                windowStart = north * Stride + west / 8;
-                recordBytes = (Stride * (south - north) + 7) / 8 * 8;
+                StripBytes = (south - north + 7) / 8 * 8;
+                windowStart = north + west / 8 * StripBytes;
+                recordBytes = BitGrid.StrideOf(west, east - west) * StripBytes;
                 Records = Packed.Inflate(name, text, recordBytes * columns * rows);
                 for (int index = recordBytes; index < Records.Length; index++) Records[index] ^= Records[index - recordBytes];
             }
