@@ -3,8 +3,8 @@ extends SceneTree
 ## Arguments: an export, the editor's picture of its fog, and 0 or 1 for the table or the extension.
 
 ## Out of 255. The passes round to 8 or 10 bits in other places than the editor's do.
-const MOST_MEAN_DIFFERENCE := 1.0
-const MOST_DIFFERENCE := 16.0
+const MOST_MEAN_DIFFERENCE := 0.1
+const MOST_DIFFERENCE := 8.0
 
 
 func _initialize() -> void:

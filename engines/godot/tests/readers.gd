@@ -23,6 +23,9 @@ func _initialize() -> void:
 		if not fields[0].begins_with("damaged/block"):
 			problem = ClassDB.instantiate(&"FogwrightDynamicFog").open(text, 0)
 			_check(fields[1] in problem, '%s by the extension gives "%s"' % [fields[0], problem])
+	await process_frame
+	for sight: FogwrightWorld.Sight in FogwrightWorld.Sight.values():
+		_check_nodes(folder.path_join("good/the-vault.godot.fog.json"), sight)
 	print("Godot: %d passed, %d failed" % [_passed, _failed])
 	quit(int(_failed > 0 or _passed == 0))
 
@@ -109,3 +112,30 @@ func _check_both_agree(file: String, text: String) -> void:
 		_check(known[0] and known.has(false), "%s: a hider comes and goes" % file)
 		histories.append([history, known])
 	_check(histories[0] == histories[1], "%s: the table's fog is the extension's" % file)
+
+
+## A revealer's cone points along its forward axis, and a hider shows only inside it.
+func _check_nodes(path: String, sight: FogwrightWorld.Sight) -> void:
+	var world := FogwrightWorld.new()
+	world.export_path = path
+	world.sight = sight
+	world.team = "Testers"
+	root.add_child(world)
+	var at: Array = world.map.file.samples[0].position
+	var revealer := FogwrightRevealer.new()
+	revealer.team = "Testers"
+	revealer.radius = 5.0
+	revealer.cone_degrees = 40.0
+	revealer.position = Vector3(at[0], 0, at[2])
+	var hider := FogwrightHider.new()
+	hider.width = 0.0
+	hider.position = revealer.position + Vector3.RIGHT * world.map.cell_size
+	world.add_child(revealer)
+	world.add_child(hider)
+	for heading: Vector3 in [Vector3.LEFT, Vector3.RIGHT, Vector3.FORWARD, Vector3.BACK]:
+		revealer.look_at(revealer.position + heading)
+		world.tick()
+		var step := heading * world.map.cell_size
+		_check(world.sees(revealer.position + step) and not world.sees(revealer.position - step), "facing %s" % heading)
+		_check(hider.visible == (heading == Vector3.RIGHT), "a hider, facing %s" % heading)
+	world.free()

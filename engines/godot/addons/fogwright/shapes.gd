@@ -22,11 +22,11 @@ const LOOK := {
 	"name": "",
 	"fog":
 	{
-		"color": "#0b111d",
-		"opacity": 0.93,
+		"color": "#111a2c",
+		"opacity": 0.94,
 		"blend": "mix",
-		"explored_brightness": 0.36,
-		"explored_saturation": 0.45,
+		"explored_brightness": 0.4,
+		"explored_saturation": 0.55,
 		"explored_tint": "#cfdcff",
 		"softness_cells": 1.3,
 		"edge_start": 0.2,

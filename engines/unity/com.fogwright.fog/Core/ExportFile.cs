@@ -207,8 +207,8 @@ namespace Fogwright.Json
     [Serializable]
     public class FogLook
     {
-        public string color = "#0b111d", explored_tint = "#cfdcff", blend = "mix";
-        public float opacity = 0.93f, explored_brightness = 0.36f, explored_saturation = 0.45f;
+        public string color = "#111a2c", explored_tint = "#cfdcff", blend = "mix";
+        public float opacity = 0.94f, explored_brightness = 0.4f, explored_saturation = 0.55f;
         public float softness_cells = 1.3f, edge_start = 0.2f, edge_end = 0.8f, fade_seconds = 0.25f;
     }
 
