@@ -43,6 +43,7 @@ struct Frame {
     padding: f32,
     // Corner and size.
     reference_rect: vec4<f32>,
+    picture_rect: vec4<f32>,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;

@@ -9,6 +9,8 @@
 @group(0) @binding(9) var reference: texture_2d<f32>;
 @group(0) @binding(10) var clamped: sampler;
 @group(0) @binding(11) var repeating: sampler;
+// An imported level's own art.
+@group(0) @binding(12) var ground_picture: texture_2d<f32>;
 
 const QUADS = 32;
 
@@ -75,7 +77,11 @@ fn fragment(in: Varying) -> Surface {
         albedo = built_in_albedo(anchored * frame.cell_size, in.position.y, smooth_normal);
     }
     let bump = textureSample(normal_map, repeating, anchored * frame.normal_tiling.x + frame.normal_tiling.yz).xyz * 2.0 - 1.0;
-    var normal = bumped(smooth_normal, bump);
+    let on_art = (in.position.xz - frame.picture_rect.xy) / frame.picture_rect.zw;
+    let art = textureSample(ground_picture, clamped, on_art);
+    let has_art = art.a * f32(all(abs(on_art - 0.5) <= vec2(0.5001)));
+    albedo = mix(albedo, art.rgb, has_art);
+    var normal = normalize(mix(bumped(smooth_normal, bump), smooth_normal, has_art));
     albedo = snowed(albedo * frame.tint, normal);
 
     let held = textureSample(cover, clamped, uv);

@@ -28,8 +28,8 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Make a map from a level, a heightmap or a mask
-    Import(import::Import),
+    /// Make a map from a level, or bring a changed level into its map
+    Import(Box<import::Import>),
     /// Write the JSON file that a game loads
     Export(export::Export),
     /// Compute what the revealers reveal
@@ -76,7 +76,9 @@ impl Command {
 }
 
 fn open(path: &Path) -> Result<Map> {
-    Ok(crate::import::open(path, &Default::default())?.map)
+    let opened = crate::import::open(path, &Default::default())?;
+    opened.warnings.iter().for_each(|warning| eprintln!("fogwright: warning: {warning}"));
+    Ok(opened.map)
 }
 
 /// A command never writes over the file that it reads.

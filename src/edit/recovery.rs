@@ -4,7 +4,7 @@
 
 use crate::edit::Document;
 use crate::files;
-use crate::map::{Id, Map};
+use crate::map::{GroundPicture, Id, Map};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use std::fs::File;
@@ -54,6 +54,13 @@ impl Slot {
         _ = std::fs::remove_file(&self.copy);
         drop(self.lock);
         _ = std::fs::remove_file(self.copy.with_extension("note"));
+        // Copies share their ground pictures, which go with the last of them.
+        let entries = std::fs::read_dir(files::folder_of(&self.copy)).into_iter().flatten().flatten();
+        let left: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
+        if left.iter().all(|path| files::ending_of(path) != "note") {
+            let pictures = left.iter().filter(|path| files::title_of(path).contains(GroundPicture::MARK));
+            pictures.for_each(|picture| _ = std::fs::remove_file(picture));
+        }
     }
 }
 

@@ -23,6 +23,7 @@ pub struct Dress {
     pub(super) albedo: FileTexture,
     pub(super) normal_map: FileTexture,
     pub(super) reference: FileTexture,
+    pub(super) ground_picture: FileTexture,
     /// These differ whenever the surfaces, or the fog, would be drawn otherwise.
     pub(super) version: u64,
     pub(super) fog_version: u64,
@@ -42,6 +43,7 @@ impl Dress {
             albedo: FileTexture::default(),
             normal_map: FileTexture::default(),
             reference: FileTexture::default(),
+            ground_picture: FileTexture::default(),
             version: 0,
             fog_version: 0,
             baked_sun: None,
@@ -52,7 +54,9 @@ impl Dress {
     /// Whether another update would change the picture, even with nothing new to show.
     pub fn is_busy(&self) -> bool {
         self.fog.is_fading()
-            || [&self.albedo, &self.normal_map, &self.reference].iter().any(|texture| texture.is_loading())
+            || [&self.albedo, &self.normal_map, &self.reference, &self.ground_picture]
+                .iter()
+                .any(|texture| texture.is_loading())
     }
 
     /// Follows each update of the stage. The fog fades for `seconds`, and infinity shows it at once.
@@ -74,13 +78,20 @@ impl Dress {
     pub fn load_pictures(&mut self, renderer: &Renderer, map: &Map, wait: bool) {
         let (surface, reference) =
             (&self.look.surface, map.catalog.reference.as_ref().map_or("", |reference| &reference.path));
+        let art = map.catalog.ground_picture.as_ref();
         let pictures = [
-            (&mut self.albedo, surface.albedo.path.as_str(), TextureFormat::Rgba8UnormSrgb),
-            (&mut self.normal_map, surface.normal_map.path.as_str(), TextureFormat::Rgba8Unorm),
-            (&mut self.reference, reference, TextureFormat::Rgba8UnormSrgb),
+            (&mut self.albedo, surface.albedo.path.as_str(), None, TextureFormat::Rgba8UnormSrgb),
+            (&mut self.normal_map, surface.normal_map.path.as_str(), None, TextureFormat::Rgba8Unorm),
+            (&mut self.reference, reference, None, TextureFormat::Rgba8UnormSrgb),
+            (
+                &mut self.ground_picture,
+                art.map_or("", |art| &art.file),
+                art.map(|art| &art.bytes),
+                TextureFormat::Rgba8UnormSrgb,
+            ),
         ];
-        for (texture, path, format) in pictures {
-            if texture.update(&renderer.gpu, path, format, wait).map_err(|warning| self.warnings.push(warning))
+        for (texture, path, bytes, format) in pictures {
+            if texture.update(&renderer.gpu, path, bytes, format, wait).map_err(|warning| self.warnings.push(warning))
                 != Ok(false)
             {
                 self.version = next_version();

@@ -1,11 +1,13 @@
 //! Pictures on the GPU: the built-in noise, and the user's own files.
 
 use super::Gpu;
-use anyhow::{Context, Result};
+use crate::import::picture;
+use anyhow::{Context, Result, bail};
 use fogwright_runtime::CellRect;
 use glam::{Vec2, Vec3};
 use image::{Rgba, RgbaImage, imageops};
 use std::path::Path;
+use std::sync::Arc;
 use std::thread::JoinHandle;
 use wgpu::TextureFormat;
 
@@ -101,11 +103,26 @@ impl FileTexture {
     }
 
     /// Returns whether the texture changed. A file that cannot be read fails once.
-    pub fn update(&mut self, gpu: &Gpu, path: &str, format: TextureFormat, wait: bool) -> Result<bool> {
+    /// With `bytes`, the file is in memory already, and `path` only names it.
+    pub fn update(
+        &mut self,
+        gpu: &Gpu,
+        path: &str,
+        bytes: Option<&Arc<[u8]>>,
+        format: TextureFormat,
+        wait: bool,
+    ) -> Result<bool> {
         let is_new = self.path != path;
         if is_new {
-            let owned = path.to_owned();
-            let read = move || Ok(with_mips(crate::import::picture::decode(Path::new(&owned))?.into_rgba8()));
+            let (owned, bytes) = (path.to_owned(), bytes.cloned());
+            let read = move || {
+                let picture = match bytes {
+                    Some(bytes) if bytes.is_empty() => bail!("it is not beside the map"),
+                    Some(bytes) => picture::decode_bytes(&bytes),
+                    None => picture::decode(Path::new(&owned)),
+                };
+                Ok(with_mips(picture?.into_rgba8()))
+            };
             *self = Self {
                 path: path.to_owned(),
                 loading: (!path.is_empty()).then(|| std::thread::spawn(read)),

@@ -45,6 +45,7 @@ shader_struct!(Frame in COMPOSITE, tested by frame_is_laid_out_as_in_the_shader 
     snow_direction: Vec3,
     padding: f32,
     reference_rect: [f32; 4],
+    picture_rect: [f32; 4],
 });
 
 shader_struct!(Air in COMPOSITE, tested by air_is_laid_out_as_in_the_shader {
@@ -150,6 +151,10 @@ impl Frame {
             plain_ground: shot.guides.plain_ground.into(),
             snow_direction: DVec3::from(snow.direction).normalize_or(DVec3::Y).as_vec3(),
             reference_rect: reference_rect.map(|value| value as f32),
+            picture_rect: map.catalog.ground_picture.as_ref().map_or([0.0, 0.0, 1.0, 1.0], |picture| {
+                let corner = settings.local_from_grid(picture.corner);
+                [corner.x, corner.y, picture.size.x, picture.size.y].map(|value| value as f32)
+            }),
             ..Self::for_baking(stage, to_sun(&dress.look))
         }
     }

@@ -202,6 +202,7 @@ impl View {
         let albedo = dress.albedo.view.as_ref().unwrap_or(&renderer.blank);
         let normal_map = dress.normal_map.view.as_ref().unwrap_or(&renderer.bumps);
         let reference = dress.reference.view.as_ref().unwrap_or(&renderer.blank);
+        let ground_picture = dress.ground_picture.view.as_ref().unwrap_or(&renderer.blank);
         let Stage { ground, obstacles, drawn_heights, cover, .. } = &*stage;
         let Renderer { noise, clamped, repeating, .. } = renderer;
         gpu.use_pipeline(
@@ -220,6 +221,7 @@ impl View {
                 reference,
                 clamped,
                 repeating,
+                ground_picture,
             ],
         );
         let instances: Vec<_> = patches.iter().map(patches::Patch::instance).collect();

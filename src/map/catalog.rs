@@ -1,7 +1,7 @@
 //! The lists that cells and objects refer to: materials, layers, teams, revealer types and presets.
 
 use super::{
-    CrowdSettings, ExportSettings, HeatSettings, Id, PlacedTracks, Senses, Settings, looks, object::is_default,
+    CrowdSettings, ExportSettings, GroundPicture, HeatSettings, Id, PlacedTracks, Senses, Settings, Source, looks, object::is_default,
 };
 use fogwright_runtime::export::{Layer, NamedBudget, NamedMaterial, Presets, Style, team_color};
 use fogwright_runtime::look::{Look, Rgb};
@@ -28,6 +28,11 @@ pub struct Catalog {
     pub tracks: Option<PlacedTracks>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub export: ExportSettings,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ground_picture: Option<GroundPicture>,
+    /// The files that the map was imported from, in the order in which they are laid on it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sources: Vec<Source>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -141,6 +146,8 @@ impl Catalog {
             heat: HeatSettings::default(),
             tracks: None,
             export: ExportSettings::default(),
+            ground_picture: None,
+            sources: Vec::new(),
         }
     }
 
@@ -217,10 +224,11 @@ impl Catalog {
         self.presets.looks.push(look);
     }
 
-    /// The paths of all pictures. In memory they are absolute; files hold them relative to their own folder.
+    /// The paths of all pictures and sources. In memory they are absolute; files hold them relative to their own folder.
     pub fn picture_paths(&mut self) -> impl Iterator<Item = &mut String> {
         let textures = self.presets.looks.iter_mut().flat_map(looks::picture_paths);
-        textures.chain(self.reference.iter_mut().map(|reference| &mut reference.path))
+        let sources = self.sources.iter_mut().map(|source| &mut source.path);
+        textures.chain(self.reference.iter_mut().map(|reference| &mut reference.path)).chain(sources)
     }
 }
 

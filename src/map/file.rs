@@ -1,7 +1,7 @@
 //! The `.fogmap` file.
 
-use super::tile_file::{TileLine, grid_of, lines_of};
-use super::{Catalog, Id, Map, Object, Settings, paths};
+use super::tile_file::{TileLine, grids_of, lines_of};
+use super::{Catalog, Id, Imported, Map, Object, Settings, paths};
 use crate::files;
 use anyhow::{Context, Result, ensure};
 use fogwright_runtime::export::header;
@@ -43,9 +43,10 @@ impl Map {
         files::replace(path, |writer| self.write_json(writer, &files::folder_of(path)))
     }
 
-    /// `folder` is where the file will be.
+    /// `folder` is where the file will be. The ground's picture is put there first.
     pub fn write_json(&self, writer: &mut dyn Write, folder: &Path) -> Result<()> {
         let mut catalog = Catalog::clone(&self.catalog);
+        catalog.ground_picture.iter().try_for_each(|picture| picture.write_to(folder))?;
         paths::make_relative(catalog.picture_paths(), folder);
         paths::make_relative([&mut catalog.export.path].into_iter(), folder);
         let objects = self.objects.iter().map(|(&id, object)| to_raw_value(&ObjectLine { id, object: object.clone() }));
@@ -55,8 +56,8 @@ impl Map {
             settings: self.settings,
             catalog,
             objects: objects.collect::<Result<_, _>>()?,
-            ground: lines_of(&self.ground),
-            obstacles: lines_of(&self.obstacles),
+            ground: lines_of(&self.ground, self.imported.as_ref().map(|imported| &imported.ground)),
+            obstacles: lines_of(&self.obstacles, self.imported.as_ref().map(|imported| &imported.obstacles)),
         };
         crate::json::write(writer, &file)
     }
@@ -67,12 +68,17 @@ impl Map {
         file.settings.validate()?;
         paths::make_absolute(file.catalog.picture_paths(), folder);
         paths::make_absolute([&mut file.catalog.export.path].into_iter(), folder);
+        file.catalog.ground_picture.iter_mut().try_for_each(|picture| picture.read_from(folder))?;
+        let [ground, imported_ground] = grids_of(file.ground, file.settings.rect()).context("ground")?;
+        let [obstacles, imported_obstacles] = grids_of(file.obstacles, file.settings.rect()).context("obstacles")?;
+        let imported = Imported { ground: imported_ground, obstacles: imported_obstacles };
         let mut map = Self {
+            imported: (!file.catalog.sources.is_empty()).then_some(imported),
             settings: file.settings,
             catalog: Arc::new(file.catalog),
             objects: Default::default(),
-            ground: grid_of(file.ground, file.settings.rect()).context("ground")?,
-            obstacles: grid_of(file.obstacles, file.settings.rect()).context("obstacles")?,
+            ground,
+            obstacles,
         };
         for ObjectLine { id, object } in file.objects {
             ensure!(map.objects.insert(id, object).is_none(), "two objects have the id {}", String::from(id));

@@ -61,6 +61,10 @@ impl<T: Sample> Grid<T> {
         self.tiles.iter().map(|(&(y, x), tile)| (Cell::new(x, y), tile))
     }
 
+    pub fn tile(&self, at: Cell) -> Option<&Arc<Tile<T>>> {
+        self.tiles.get(&(at.y, at.x))
+    }
+
     /// Exactly the tiles that `rect` touches; new ones hold `value`.
     pub fn covering(&self, rect: CellRect, value: T) -> Self {
         let blank = Tile::new(vec![value; TILE_CELLS]);
@@ -121,6 +125,15 @@ impl<T: Sample> Grid<T> {
                 differing_cells(old, new).translate(Cell::new(x, y) * TILE_SIDE)
             }
         })
+    }
+}
+
+impl Grid<u8> {
+    /// For each material id, whether a cell holds it.
+    pub fn used_ids(&self) -> [bool; 256] {
+        let mut used = [false; 256];
+        self.tiles().flat_map(|(_, tile)| &tile.cells).for_each(|&id| used[usize::from(id)] = true);
+        used
     }
 }
 

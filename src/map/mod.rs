@@ -13,6 +13,7 @@ pub mod paths;
 mod reshape;
 pub mod samples;
 mod settings;
+mod source;
 mod tile_file;
 mod tracks;
 mod validate;
@@ -25,6 +26,7 @@ pub use heat::{Combine, HeatDisplay, HeatMeasure, HeatSettings, ReliefLevel};
 pub use id::Id;
 pub use object::{Object, Overrides, Role, Senses};
 pub use settings::*;
+pub use source::{GroundPicture, Imported, Placement, Source, checksum};
 pub use tracks::{MAX_TRACK_POINTS, PlacedTracks, Recording, TrackPoint};
 
 use fogwright_runtime::{Cell, CellRect, Revealer, Terrain};
@@ -42,6 +44,8 @@ pub struct Map {
     pub objects: OrdMap<Id, Arc<Object>>,
     pub ground: Grid<u16>,
     pub obstacles: Grid<u8>,
+    /// `None` if the map has no sources.
+    pub imported: Option<Imported>,
 }
 
 impl PartialEq for Map {
@@ -51,6 +55,7 @@ impl PartialEq for Map {
             && self.obstacles == other.obstacles
             && self.changed_objects(other).next().is_none()
             && self.catalog == other.catalog
+            && self.imported == other.imported
     }
 }
 
@@ -63,6 +68,7 @@ impl Map {
             objects: OrdMap::new(),
             ground: Grid::filled(settings.rect(), settings.base_ground),
             obstacles: Grid::filled(settings.rect(), 0),
+            imported: None,
         }
     }
 

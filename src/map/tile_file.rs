@@ -11,10 +11,19 @@ use serde_json::value::{RawValue, to_raw_value};
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-/// A tile of one value has `fill`, and any other has `data`.
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct TileLine {
     at: Cell,
+    #[serde(flatten)]
+    cells: Cells,
+    /// What the map's sources gave, if the tile has been edited since.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    imported: Option<Cells>,
+}
+
+/// A tile of one value has `fill`, and any other has `data`.
+#[derive(Serialize, Deserialize, JsonSchema)]
+struct Cells {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     fill: Option<u16>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -22,23 +31,27 @@ pub struct TileLine {
 }
 
 /// Blank tiles have lines too, so that painting two of them never inserts at one place and conflicts in git.
-pub fn lines_of<T: Sample>(grid: &Grid<T>) -> Vec<Box<RawValue>> {
-    let line = |&(at, tile): &(Cell, &Arc<Tile<T>>)| {
+pub fn lines_of<T: Sample>(grid: &Grid<T>, imported: Option<&Grid<T>>) -> Vec<Box<RawValue>> {
+    let cells = |tile: &Arc<Tile<T>>| {
         let fill = tile.cells.iter().all(|&value| value == tile.cells[0]).then(|| tile.cells[0].into());
-        let data = fill.is_none().then(|| tile.stored.get_or_init(|| encode(&tile.cells)).clone());
-        to_raw_value(&TileLine { at, fill, data }).expect("a tile is plain data")
+        Cells { fill, data: fill.is_none().then(|| tile.stored.get_or_init(|| encode(&tile.cells)).clone()) }
+    };
+    let line = |&(at, tile): &(Cell, &Arc<Tile<T>>)| {
+        let imported = imported.and_then(|grid| grid.tile(at)).filter(|imported| *imported != tile).map(cells);
+        to_raw_value(&TileLine { at, cells: cells(tile), imported }).expect("a tile is plain data")
     };
     grid.tiles().collect::<Vec<_>>().par_iter().map(line).collect()
 }
 
-pub fn grid_of<T: Sample>(lines: Vec<TileLine>, map: CellRect) -> Result<Grid<T>> {
+/// The grid, and the grid as it was imported.
+pub fn grids_of<T: Sample>(lines: Vec<TileLine>, map: CellRect) -> Result<[Grid<T>; 2]> {
     let wanted = map.in_blocks(TILE_SIDE);
     let mut seen = HashSet::new();
     let mut blanks = HashMap::new();
     for line in &lines {
         ensure!(wanted.contains(line.at), "tile {:?} is off the map", <[i32; 2]>::from(line.at));
         ensure!(seen.insert(line.at), "tile {:?} is there twice", <[i32; 2]>::from(line.at));
-        if let Some(fill) = line.fill {
+        for fill in line.imported.iter().chain([&line.cells]).filter_map(|cells| cells.fill) {
             let value = T::try_from(fill).ok().with_context(|| format!("the fill {fill} is too large"))?;
             blanks.entry(fill).or_insert_with(|| Tile::new(vec![value; TILE_CELLS]));
         }
@@ -49,15 +62,18 @@ pub fn grid_of<T: Sample>(lines: Vec<TileLine>, map: CellRect) -> Result<Grid<T>
         lines.len(),
         wanted.area()
     );
-    let tile = |TileLine { at, fill, data }| {
+    let tiles = |TileLine { at, cells, imported }| {
         let name = format!("tile {:?}", <[i32; 2]>::from(at));
-        match (fill, data) {
-            (Some(fill), None) => Ok((at, blanks[&fill].clone())),
-            (None, Some(data)) => Ok((at, Arc::new(Tile { cells: decode(&name, &data)?, stored: data.into() }))),
+        let tile = |Cells { fill, data }| match (fill, data) {
+            (Some(fill), None) => Ok(blanks[&fill].clone()),
+            (None, Some(data)) => Ok(Arc::new(Tile { cells: decode(&name, &data)?, stored: data.into() })),
             _ => bail!("{name} needs either fill or data"),
-        }
+        };
+        let own = tile(cells)?;
+        Ok((at, [own.clone(), imported.map_or(Ok(own), tile)?]))
     };
-    Ok(Grid::from_tiles(lines.into_par_iter().map(tile).collect::<Result<Vec<_>>>()?))
+    let tiles = lines.into_par_iter().map(tiles).collect::<Result<Vec<_>>>()?;
+    Ok([0, 1].map(|which| Grid::from_tiles(tiles.iter().map(|(at, pair)| (*at, pair[which].clone())))))
 }
 
 /// Heights are stored as differences from the cell before, low bytes first and then high ones, which deflates well.

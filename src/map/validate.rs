@@ -17,8 +17,7 @@ impl Settings {
 impl Map {
     pub fn validate(&self) -> Result<()> {
         self.validate_lists()?;
-        let mut used = [false; 256];
-        self.obstacles.tiles().flat_map(|(_, tile)| &tile.cells).for_each(|&id| used[usize::from(id)] = true);
+        let used = self.obstacles.used_ids();
         if let Some(id) = (1..=u8::MAX).find(|&id| used[usize::from(id)] && self.catalog.material(id).is_none()) {
             bail!("obstacles uses material {id}, which is not among the materials");
         }

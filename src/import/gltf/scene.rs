@@ -1,0 +1,273 @@
+//! A glTF file's scene, as triangles in world space. Only the shapes are read: no textures, skins or animations.
+
+use crate::files;
+use crate::import::reading;
+use crate::progress::Progress;
+use anyhow::{Context, Result, bail, ensure};
+use fogwright_runtime::limits;
+use glam::{DMat4, DQuat, DVec3, Vec3};
+use gltf::json::accessor::{ComponentType, GenericComponentType, IndexComponentType};
+use gltf::json::mesh::{Mode, Primitive, Semantic};
+use gltf::json::validation::Checked::Valid;
+use gltf::json::{Accessor, Index, Node, Root, buffer, root::Get};
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::Arc;
+
+const MOST_TRIANGLES: usize = 20_000_000;
+const COMPRESSIONS: [&str; 3] = ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression"];
+
+/// Anticlockwise, seen from outside.
+pub type Triangle = [Vec3; 3];
+
+/// A node that has a mesh.
+pub struct Body {
+    /// The node's name and those of its ancestors, from the root down.
+    pub names: Vec<Arc<str>>,
+    pub mesh_name: String,
+    pub triangles: Vec<Triangle>,
+}
+
+struct File {
+    root: Root,
+    buffers: Vec<Vec<u8>>,
+}
+
+pub fn read(path: &Path, progress: &Progress) -> Result<Vec<Body>> {
+    let file = File::read(path)?;
+    let nodes = file.placed_nodes()?;
+    let mut total = 0usize;
+    for (node, ..) in &nodes {
+        let each: usize = file.primitives(node)?.iter().map(|primitive| file.triangle_count(primitive)).sum();
+        total = total.saturating_add(each.saturating_mul(file.instances(node)?.len()));
+    }
+    limits::check_count("triangles", total, MOST_TRIANGLES)?;
+    ensure!(total > 0, "its scene has no triangles");
+
+    let (mut meshes, mut bodies, mut done) = (HashMap::new(), Vec::new(), 0);
+    for (node, world_from_node, names) in nodes {
+        progress.report(done as f32 / total as f32)?;
+        let Some(index) = node.mesh else { continue };
+        let mesh = file.get(index)?;
+        let mesh_name = mesh.name.clone().unwrap_or_default();
+        let own: &Vec<Triangle> = match meshes.entry(index.value()) {
+            std::collections::hash_map::Entry::Occupied(known) => known.into_mut(),
+            std::collections::hash_map::Entry::Vacant(new) => {
+                let parts =
+                    mesh.primitives.iter().map(|primitive| file.triangles(primitive)).collect::<Result<Vec<_>>>();
+                new.insert(parts.with_context(|| format!("mesh {} {mesh_name:?}", index.value()))?.concat())
+            }
+        };
+        let mut triangles = Vec::new();
+        for world in file.instances(node)?.into_iter().map(|instance| world_from_node * instance) {
+            // Mirroring turns a triangle inside out.
+            let order = if world.determinant() < 0.0 { [0, 2, 1] } else { [0, 1, 2] };
+            triangles.extend(
+                own.iter()
+                    .map(|triangle| order.map(|corner| world.transform_point3(triangle[corner].as_dvec3()).as_vec3())),
+            );
+        }
+        ensure!(
+            triangles.as_flattened().iter().all(|corner| corner.is_finite()),
+            "mesh {mesh_name:?} has a position that is not a number"
+        );
+        done += triangles.len();
+        bodies.push(Body { names, mesh_name, triangles });
+    }
+    Ok(bodies)
+}
+
+impl File {
+    fn read(path: &Path) -> Result<Self> {
+        let bytes = std::fs::read(path)?;
+        let (json, mut own_buffer) = if bytes.starts_with(b"glTF") {
+            ensure!(
+                bytes.get(8..12).is_some_and(|length| length[0] >= 12 || length[1..] != [0; 3]),
+                "its header is damaged"
+            );
+            let glb = gltf::Glb::from_slice(&bytes).context("it is cut off, or is not binary glTF 2")?;
+            (glb.json, glb.bin.map(|bin| bin.into_owned()))
+        } else {
+            (bytes.as_slice().into(), None)
+        };
+        let root: Root = reading::json(std::str::from_utf8(&json).context("it is not glTF")?.trim_end_matches('\0'))?;
+        if let Some(name) = root.extensions_required.iter().find(|name| COMPRESSIONS.contains(&name.as_str())) {
+            bail!("its meshes are compressed with {name}; export it without compression");
+        }
+        let mut load = |buffer: &buffer::Buffer| match buffer.uri.as_deref() {
+            None => Ok(own_buffer.take().unwrap_or_default()),
+            Some(uri) if uri.starts_with("data:") => reading::base64(uri),
+            Some(uri) => {
+                let own = reading::beside(
+                    &files::folder_of(path),
+                    &percent_encoding::percent_decode_str(uri).decode_utf8_lossy(),
+                );
+                reading::regular(&own)
+                    .and_then(|own| Ok(std::fs::read(own)?))
+                    .with_context(|| format!("cannot read its buffer {uri}"))
+            }
+        };
+        Ok(Self { buffers: root.buffers.iter().map(&mut load).collect::<Result<_>>()?, root })
+    }
+
+    fn get<T>(&self, index: Index<T>) -> Result<&T>
+    where
+        Root: Get<T>,
+    {
+        let what = std::any::type_name::<T>().rsplit(':').next().unwrap_or("").to_lowercase();
+        self.root.get(index).with_context(|| format!("it refers to {what} {}, which it does not have", index.value()))
+    }
+
+    /// The nodes with meshes, each with its transform and names.
+    fn placed_nodes(&self) -> Result<Vec<(&Node, DMat4, Vec<Arc<str>>)>> {
+        let scene = self.root.scene.map(|scene| self.get(scene)).transpose()?.or(self.root.scenes.first());
+        let roots = &scene.context("it has no scene")?.nodes;
+        let mut waiting: Vec<_> = roots.iter().rev().map(|&index| (index, DMat4::IDENTITY, Vec::new())).collect();
+        let (mut placed, mut is_seen) = (Vec::new(), vec![false; self.root.nodes.len()]);
+        while let Some((index, parent, mut names)) = waiting.pop() {
+            let node = self.get(index)?;
+            ensure!(
+                !std::mem::replace(&mut is_seen[index.value()], true),
+                "node {} is in its scene twice",
+                index.value()
+            );
+            limits::check_count("nested nodes", names.len(), 256)?;
+            let own = match node.matrix {
+                Some(matrix) => DMat4::from_cols_array(&matrix.map(f64::from)),
+                None => DMat4::from_scale_rotation_translation(
+                    Vec3::from(node.scale.unwrap_or([1.0; 3])).as_dvec3(),
+                    DQuat::from_array(node.rotation.unwrap_or_default().0.map(f64::from)).normalize(),
+                    Vec3::from(node.translation.unwrap_or_default()).as_dvec3(),
+                ),
+            };
+            names.extend(node.name.as_deref().filter(|name| !name.is_empty()).map(Arc::from));
+            waiting.extend(node.children.iter().flatten().rev().map(|&child| (child, parent * own, names.clone())));
+            if node.mesh.is_some() {
+                placed.push((node, parent * own, names));
+            }
+        }
+        Ok(placed)
+    }
+
+    fn primitives(&self, node: &Node) -> Result<&[Primitive]> {
+        Ok(node.mesh.map(|mesh| self.get(mesh)).transpose()?.map_or(&[], |mesh| &mesh.primitives))
+    }
+
+    /// One for an ordinary node.
+    fn instances(&self, node: &Node) -> Result<Vec<DMat4>> {
+        let extension =
+            node.extensions.as_ref().and_then(|extensions| extensions.others.get("EXT_mesh_gpu_instancing"));
+        let Some(attributes) = extension.map(|extension| &extension["attributes"]) else {
+            return Ok(vec![DMat4::IDENTITY]);
+        };
+        let index = |name: &str| attributes[name].as_u64().map(|index| Index::new(index as u32));
+        let vectors = |name| index(name).map_or(Ok(Vec::new()), |index| self.values(index, DVec3::from_array));
+        let turns = index("ROTATION").map_or(Ok(Vec::new()), |index| self.values(index, DQuat::from_array))?;
+        let (places, scales) = (vectors("TRANSLATION")?, vectors("SCALE")?);
+        let instance = |index: usize| {
+            DMat4::from_scale_rotation_translation(
+                scales.get(index).copied().unwrap_or(DVec3::ONE),
+                turns.get(index).copied().unwrap_or_default().normalize(),
+                places.get(index).copied().unwrap_or_default(),
+            )
+        };
+        Ok((0..places.len().max(scales.len()).max(turns.len())).map(instance).collect())
+    }
+
+    fn triangle_count(&self, primitive: &Primitive) -> usize {
+        let listed = primitive.indices.or(primitive.attributes.get(&Valid(Semantic::Positions)).copied());
+        let corners =
+            listed.and_then(|index| self.root.get(index)).map_or(0, |accessor| accessor.count.0.min(1 << 40) as usize);
+        match primitive.mode {
+            Valid(Mode::Triangles) => corners / 3,
+            Valid(Mode::TriangleStrip | Mode::TriangleFan) => corners.saturating_sub(2),
+            _ => 0,
+        }
+    }
+
+    fn triangles(&self, primitive: &Primitive) -> Result<Vec<Triangle>> {
+        let Some(&positions) = primitive.attributes.get(&Valid(Semantic::Positions)) else { return Ok(Vec::new()) };
+        let positions = self.values(positions, |position| DVec3::from(position).as_vec3())?;
+        let indices = primitive.indices.map(|indices| self.values(indices, |[index]| index as u32)).transpose()?;
+        let corner = |place: usize| {
+            let index = indices.as_ref().map_or(place, |indices| indices[place] as usize);
+            positions.get(index).copied().with_context(|| format!("it uses vertex {index} of {}", positions.len()))
+        };
+        let triangle = |at: usize| {
+            let [first, second, third] = match primitive.mode {
+                Valid(Mode::TriangleStrip) => [at, at + 1 + at % 2, at + 2 - at % 2],
+                Valid(Mode::TriangleFan) => [at + 1, at + 2, 0],
+                _ => [3 * at, 3 * at + 1, 3 * at + 2],
+            };
+            Ok([corner(first)?, corner(second)?, corner(third)?])
+        };
+        (0..self.triangle_count(primitive)).map(triangle).collect()
+    }
+
+    /// An accessor's elements of `N` components, whatever type stores them.
+    fn values<const N: usize, T: Clone>(&self, index: Index<Accessor>, make: impl Fn([f64; N]) -> T) -> Result<Vec<T>> {
+        let accessor = self.get(index)?;
+        let (Valid(GenericComponentType(component)), Valid(shape)) = (accessor.component_type, accessor.type_) else {
+            bail!("accessor {} has an unknown type", index.value());
+        };
+        ensure!(
+            shape.multiplicity() == N,
+            "accessor {} has {} components, not {N}",
+            index.value(),
+            shape.multiplicity()
+        );
+        let count = accessor.count.0 as usize;
+        limits::check_count("vertices", count, 3 * MOST_TRIANGLES)?;
+        let stored =
+            |view, offset: u64, count| self.elements(view, offset, count, component, accessor.normalized, &make);
+        let mut values = match accessor.buffer_view {
+            Some(view) => stored(view, accessor.byte_offset.map_or(0, |offset| offset.0), count)?,
+            None => vec![make([0.0; N]); count],
+        };
+        if let Some(sparse) = &accessor.sparse {
+            let (places, changed) = (&sparse.indices, (sparse.count.0 as usize).min(count));
+            let Valid(IndexComponentType(component)) = places.component_type else {
+                bail!("a sparse index has an unknown type")
+            };
+            let places =
+                self.elements(places.buffer_view, places.byte_offset.0, changed, component, false, |[place]| {
+                    place as usize
+                })?;
+            for (place, value) in
+                places.into_iter().zip(stored(sparse.values.buffer_view, sparse.values.byte_offset.0, changed)?)
+            {
+                *values.get_mut(place).context("a sparse index is past the end of its accessor")? = value;
+            }
+        }
+        Ok(values)
+    }
+
+    fn elements<const N: usize, T>(
+        &self,
+        view: Index<buffer::View>,
+        offset: u64,
+        count: usize,
+        component: ComponentType,
+        is_normalized: bool,
+        make: impl Fn([f64; N]) -> T,
+    ) -> Result<Vec<T>> {
+        let (view, size) = (self.get(view)?, component.size());
+        let stride = view.byte_stride.map_or(N * size, |stride| stride.0.max(N * size));
+        let start = view.byte_offset.map_or(0, |offset| offset.0).saturating_add(offset) as usize;
+        let length = count.checked_sub(1).map_or(0, |last| last.saturating_mul(stride).saturating_add(N * size));
+        let bytes = self.buffers.get(view.buffer.value()).and_then(|buffer| buffer.get(start..)?.get(..length));
+        let number = |bytes: &[u8]| {
+            let (value, most) = match component {
+                ComponentType::I8 => (f64::from(bytes[0] as i8), 127.0),
+                ComponentType::U8 => (bytes[0].into(), 255.0),
+                ComponentType::I16 => (i16::from_le_bytes([bytes[0], bytes[1]]).into(), 32_767.0),
+                ComponentType::U16 => (u16::from_le_bytes([bytes[0], bytes[1]]).into(), 65_535.0),
+                ComponentType::U32 => return u32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]).into(),
+                ComponentType::F32 => return f32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]).into(),
+            };
+            if is_normalized { f64::max(value / most, -1.0) } else { value }
+        };
+        let elements = bytes.context("its buffer is shorter than it says")?.chunks(stride);
+        Ok(elements.map(|element| make(std::array::from_fn(|index| number(&element[index * size..])))).collect())
+    }
+}
