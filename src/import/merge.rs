@@ -83,8 +83,12 @@ pub(super) fn into_map(
         options.axes = options.axes.or(Some(map.settings.bounds.axes));
         options.cell_size = options.cell_size.or(Some(map.settings.bounds.cell_size));
     }
-    let converted = Converted { map: level.convert(&options, progress, report)?, kind };
     let fit = options.fit.unwrap_or(kind.default_fit());
+    // The heights that are guessed for a heightmap follow from its width.
+    if fit == Fit::Stretch && kind != Kind::Gltf && kind.has_ground() && options.cell_size.is_none() {
+        options.size = options.size.or(Some(map.settings.bounds.size()[0]));
+    }
+    let converted = Converted { map: level.convert(&options, progress, report)?, kind };
     let placement = placement_for(fit, &converted.map, map);
     let mut map = map.clone();
     if let (Some(index), Some(before)) = (known, before) {

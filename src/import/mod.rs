@@ -25,7 +25,7 @@ mod vtt;
 pub use draft::Report;
 pub use merge::again;
 pub use options::{ByteOrder, Fit, Meaning, Options, SampleType};
-pub use parts::{Becomes, Part};
+pub use parts::{Becomes, Part, counted};
 pub use revealers::FIELDS as TABLE_FIELDS;
 
 use crate::files;
@@ -43,6 +43,9 @@ pub const ENDINGS: [&str; 28] = [
     "fogmap", "json", "png", "jpg", "jpeg", "bmp", "gif", "tga", "webp", "tif", "tiff", "exr", "raw", "r8", "r16",
     "r32", "tmx", "tmj", "ldtk", "dd2vtt", "uvtt", "df2vtt", "map", "glb", "gltf", "csv", "tsv", "txt",
 ];
+
+/// Those of the files that have settings to choose.
+pub const LEVEL_ENDINGS: &[&str] = ENDINGS.split_at(1).1;
 
 /// What a file holds, which decides the options that apply to it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -150,7 +153,7 @@ impl Level {
     pub fn read(path: &Path, progress: &Progress) -> Result<Self> {
         let attempt = || {
             let read = reader_of(path)
-                .with_context(|| format!("it is not a level of a known kind: {}", ENDINGS[2..].join(", ")))?;
+                .with_context(|| format!("it is not a level of a known kind: {}", LEVEL_ENDINGS.join(", ")))?;
             anyhow::Ok(Self {
                 path: path_clean::clean(std::path::absolute(path)?),
                 format: read(reading::regular(path)?, progress)?,

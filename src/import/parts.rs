@@ -76,7 +76,7 @@ impl Part {
     }
 }
 
-pub(super) fn counted(count: usize, unit: &str) -> String {
+pub fn counted(count: usize, unit: &str) -> String {
     format!("{count} {unit}{}", if count == 1 { "" } else { "s" })
 }
 

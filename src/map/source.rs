@@ -1,6 +1,6 @@
 //! What a map remembers of the files that it was imported from.
 
-use super::{Grid, Id, Settings};
+use super::{Grid, Id, Map, Settings};
 use crate::files;
 use anyhow::{Result, ensure};
 use fogwright_runtime::Cell;
@@ -23,6 +23,17 @@ pub struct Source {
     pub materials: BTreeMap<String, u8>,
     /// The objects that it made, each with a checksum of what the file said of it.
     pub objects: Arc<Vec<(Id, u32)>>,
+}
+
+impl Map {
+    /// What the source brought stays, as if it had been made by hand.
+    pub fn forget_source(&mut self, index: usize) {
+        let sources = &mut self.catalog_mut().sources;
+        sources.drain(index..(index + 1).min(sources.len()));
+        if sources.is_empty() {
+            self.imported = None;
+        }
+    }
 }
 
 /// Where a source lies, in grid coordinates.

@@ -22,6 +22,7 @@ impl App {
             Command::Cut | Command::Copy | Command::Delete | Command::Duplicate | Command::Turn(_) => has_selection,
             Command::Nudge(..) => !editor.selection.is_empty(),
             Command::Paste => editor.can_paste(),
+            Command::ImportAgain => !editor.map().catalog.sources.is_empty(),
             _ => true,
         }
     }
@@ -63,6 +64,8 @@ impl App {
                     Ok(())
                 })
             }
+            Command::Import => self.ask_to_import(),
+            Command::ImportAgain => self.import_again()?,
             Command::Save | Command::SaveAs => self.save(command == Command::SaveAs, Box::new(|_| Ok(())))?,
             Command::Export => self.dialogs.push(Box::new(super::export_dialog::ExportDialog::default())),
             Command::ExportAgain => self.export_now(),

@@ -97,7 +97,9 @@ impl App {
 
     /// Whether files are being read or written, or the fog has yet to catch up.
     pub fn is_busy(&self) -> bool {
-        !self.jobs.is_idle() || (self.editor.play.is_busy() && !self.clock.is_playing)
+        !self.jobs.is_idle()
+            || self.dialogs.last().is_some_and(|dialog| dialog.is_busy())
+            || (self.editor.play.is_busy() && !self.clock.is_playing)
     }
 
     pub(super) fn show_afresh(&mut self) {

@@ -7,6 +7,8 @@ use lucide_icons::Icon;
 pub enum Command {
     New,
     Open,
+    Import,
+    ImportAgain,
     Save,
     SaveAs,
     Export,
@@ -80,6 +82,10 @@ pub const TABLE: &[(Option<Menu>, &[Entry])] = &[
     (Some(Menu::File), &[
         entry(Command::New, "New…", Icon::FilePlus, &["Ctrl+N"]),
         entry(Command::Open, "Open…", Icon::FolderOpen, &["Ctrl+O"]),
+    ]),
+    (Some(Menu::File), &[
+        entry(Command::Import, "Import…", Icon::Import, &["Ctrl+I"]),
+        entry(Command::ImportAgain, "Import again", Icon::RefreshCw, &["Ctrl+Shift+I"]),
     ]),
     (Some(Menu::File), &[
         entry(Command::Save, "Save", Icon::Save, &["Ctrl+S"]),

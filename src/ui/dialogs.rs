@@ -8,6 +8,11 @@ use eframe::egui;
 pub trait Dialog {
     /// Returns whether it stays open. Escape closes it too.
     fn show(&mut self, app: &mut App, ui: &mut egui::Ui) -> bool;
+
+    /// Whether it waits for work of its own.
+    fn is_busy(&self) -> bool {
+        false
+    }
 }
 
 /// Shows the newest dialog. The others wait under it.

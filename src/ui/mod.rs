@@ -10,6 +10,7 @@ mod exporting;
 mod file_dialog;
 mod form;
 mod gizmos;
+mod import;
 mod inspector;
 mod jobs;
 mod keys;

@@ -50,10 +50,15 @@ impl App {
         let path = std::path::absolute(&path).unwrap_or(path);
         let name = files::title_of(&path);
         let read = move |progress: &Progress| {
-            let (version, opened) = (version_of(&path), import::open(&path, &Default::default())?);
+            let version = version_of(&path);
+            let opened = (!import::is_level(&path)).then(|| import::open(&path, &Default::default())).transpose()?;
             progress.report(1.0).map(|()| (path, version, opened))
         };
         self.jobs.add(format!("Opening {name}"), read, move |app, (path, version, opened)| {
+            let Some(opened) = opened else {
+                app.import_path(path, false);
+                return Ok(());
+            };
             app.after_saving(move |app| {
                 app.preferences.note_recent(&path);
                 app.adopt(Document::new(opened.map, opened.is_map_file.then(|| path.clone()), &name))?;

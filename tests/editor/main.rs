@@ -5,6 +5,7 @@ mod crashes;
 mod export;
 mod files;
 mod gpu_sight;
+mod import;
 mod looks;
 mod play;
 mod support;

@@ -4,7 +4,7 @@ use super::{catalog, section};
 use crate::map::{ReferenceImage, Settings, corner_of, round_to};
 use crate::ui::file_dialog::Request;
 use crate::ui::form::{self, Form};
-use crate::ui::{App, theme};
+use crate::ui::{App, import, theme};
 use anyhow::Result;
 use eframe::egui::{self, Ui};
 use fogwright_runtime::export::RuleName;
@@ -55,6 +55,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         });
     };
     app.edit_part(ui, settings, rows, |map, settings| map.settings = settings);
+    section(ui, "Imported files", !app.editor.map().catalog.sources.is_empty(), |ui| import::sources::show(app, ui));
     section(ui, "Reference image", false, |ui| reference(app, ui));
     section(ui, "Materials", false, |ui| catalog::materials(app, ui));
     section(ui, "Sight layers", false, |ui| catalog::layers(app, ui));
@@ -136,6 +137,16 @@ fn apply_reshape(app: &mut App, current: Reshape, wanted: Reshape) {
     });
 }
 
+impl App {
+    /// Lays a picture over the map's width, as its reference image.
+    pub(in crate::ui) fn trace_over(&mut self, path: &std::path::Path) {
+        let settings = self.editor.map().settings;
+        let (corner, width_cells) = (corner_of(settings.corner), settings.bounds.columns.into());
+        let reference = ReferenceImage { path: path.to_string_lossy().into_owned(), corner, width_cells, opacity: 0.6 };
+        self.edit("Add reference image", |map| map.catalog_mut().reference = Some(reference));
+    }
+}
+
 fn reference(app: &mut App, ui: &mut Ui) {
     let settings = app.editor.map().settings;
     let existing = app.editor.map().catalog.reference.clone();
@@ -148,11 +159,8 @@ fn reference(app: &mut App, ui: &mut Ui) {
         })
         .inner;
     if choose {
-        app.ask_for_path(Request::open("Choose a picture to trace over", &PICTURE_ENDINGS), move |app, path| {
-            let (corner, width_cells) = (corner_of(settings.corner), settings.bounds.columns.into());
-            let reference =
-                ReferenceImage { path: path.to_string_lossy().into_owned(), corner, width_cells, opacity: 0.6 };
-            app.edit("Add reference image", |map| map.catalog_mut().reference = Some(reference));
+        app.ask_for_path(Request::open("Choose a picture to trace over", &PICTURE_ENDINGS), |app, path| {
+            app.trace_over(&path);
             Ok(())
         });
     }
