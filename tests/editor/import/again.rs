@@ -106,9 +106,9 @@ fn the_ground_picture_survives_saving_elsewhere_and_is_drawn() {
     for place in ["one", "two"] {
         std::fs::create_dir(folder.path().join(place)).unwrap();
     }
-    folder.run("import a.tmx --cells-per-tile 16 -o one/a.fogmap");
+    folder.run("import a.tmx --cells-per-tile 16 --size 16 -o one/a.fogmap");
     let mut map = folder.map("one/a.fogmap", "");
-    add_revealer(&mut map, 0, point(8, 8), 50.0);
+    add_revealer(&mut map, 0, point(14, 14), 50.0);
     std::fs::remove_dir_all(folder.path().join("one"))
         .and_then(|()| std::fs::remove_file(folder.path().join("art.png")))
         .unwrap();
