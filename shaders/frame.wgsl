@@ -69,6 +69,12 @@ fn lit(albedo: vec3<f32>, normal: vec3<f32>, sunlit: f32, open_sky: f32) -> vec3
     return albedo * shade.y * (frame.sun_color * banded * shade.x + frame.ambient_color);
 }
 
+// An imported level's own art at a point, or nothing beyond its edges.
+fn art_at(picture: texture_2d<f32>, picture_sampler: sampler, point: vec2<f32>) -> vec4<f32> {
+    let uv = (point - frame.picture_rect.xy) / frame.picture_rect.zw;
+    return textureSample(picture, picture_sampler, uv) * f32(all(abs(uv - 0.5) <= vec2(0.5001)));
+}
+
 fn snowed(albedo: vec3<f32>, normal: vec3<f32>) -> vec3<f32> {
     let past_edge = dot(normal, frame.snow_direction) - mix(1.0, -1.0, frame.snow_level);
     let cover = saturate(past_edge / max(frame.snow_softness, 1e-6));

@@ -9,7 +9,6 @@
 @group(0) @binding(9) var reference: texture_2d<f32>;
 @group(0) @binding(10) var clamped: sampler;
 @group(0) @binding(11) var repeating: sampler;
-// An imported level's own art.
 @group(0) @binding(12) var ground_picture: texture_2d<f32>;
 
 const QUADS = 32;
@@ -77,11 +76,9 @@ fn fragment(in: Varying) -> Surface {
         albedo = built_in_albedo(anchored * frame.cell_size, in.position.y, smooth_normal);
     }
     let bump = textureSample(normal_map, repeating, anchored * frame.normal_tiling.x + frame.normal_tiling.yz).xyz * 2.0 - 1.0;
-    let on_art = (in.position.xz - frame.picture_rect.xy) / frame.picture_rect.zw;
-    let art = textureSample(ground_picture, clamped, on_art);
-    let has_art = art.a * f32(all(abs(on_art - 0.5) <= vec2(0.5001)));
-    albedo = mix(albedo, art.rgb, has_art);
-    var normal = normalize(mix(bumped(smooth_normal, bump), smooth_normal, has_art));
+    let art = art_at(ground_picture, clamped, in.position.xz);
+    albedo = mix(albedo, art.rgb, art.a);
+    var normal = normalize(mix(bumped(smooth_normal, bump), smooth_normal, art.a));
     albedo = snowed(albedo * frame.tint, normal);
 
     let held = textureSample(cover, clamped, uv);
@@ -91,7 +88,8 @@ fn fragment(in: Varying) -> Surface {
     albedo = mix(albedo, held.rgb / max(held.a, 1e-3) * rim, covered);
     normal = normalize(mix(normal, smooth_normal, covered * 0.6));
 
-    var color = lit(albedo, normal, light.z, light.w);
+    // Art has its own shadows.
+    var color = lit(albedo, normal, mix(light.z, 1.0, 0.85 * art.a), light.w);
     let hillshade = vec3(pow(saturate(dot(smooth_normal, vec3(-0.5, 0.707, -0.5))), 3.0));
     color = mix(color, hillshade, frame.hillshade * (1.0 - covered));
     color = mix(color, vec3(0.18), frame.plain_ground * (1.0 - covered));

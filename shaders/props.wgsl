@@ -1,5 +1,8 @@
 // Walls, trees and brush.
 
+@group(0) @binding(1) var ground_picture: texture_2d<f32>;
+@group(0) @binding(2) var clamped: sampler;
+
 struct Varying {
     @builtin(position) clip: vec4<f32>,
     @location(0) position: vec3<f32>,
@@ -26,6 +29,9 @@ fn fragment(in: Varying) -> Surface {
     let bevel = drops * step(vec4(within.x, 1.0 - within.x, within.y, 1.0 - within.y), vec4(width));
     let facing = normalize(in.normal.xyz);
     let normal = normalize(facing + 1.6 * vec3(bevel.y - bevel.x, 0.0, bevel.w - bevel.z));
-    let color = lit(snowed(in.color, normal), normal, 1.0, in.normal.w);
+    // The level's art shows through the flat tops, so that a house still looks like one. Their edges stay plain.
+    let art = art_at(ground_picture, clamped, in.position.xz);
+    let albedo = mix(in.color, art.rgb, 0.8 * art.a * step(0.99, normal.y));
+    let color = lit(snowed(albedo, normal), normal, 1.0, in.normal.w);
     return Surface(vec4(color, 1.0), vec4(facing * 0.5 + 0.5, f32((in.flags & BORDER_FACE) != 0u)));
 }

@@ -191,7 +191,8 @@ impl View {
             (patches.len() as u32 * patches::INDEX_COUNT + meshes.iter().map(|(_, count)| count).sum::<u32>()) / 3;
 
         let mut pass = render_pass(encoder, &[&self.scene[0], &self.scene[1]], Some(&self.depth), true);
-        gpu.use_pipeline(&mut pass, &renderer.props, &[frame]);
+        let ground_picture = dress.ground_picture.view.as_ref().unwrap_or(&renderer.blank);
+        gpu.use_pipeline(&mut pass, &renderer.props, &[frame, ground_picture, &renderer.clamped]);
         for (vertices, count) in &meshes {
             pass.set_vertex_buffer(0, vertices.slice(..));
             pass.draw(0..*count, 0..1);
@@ -202,7 +203,6 @@ impl View {
         let albedo = dress.albedo.view.as_ref().unwrap_or(&renderer.blank);
         let normal_map = dress.normal_map.view.as_ref().unwrap_or(&renderer.bumps);
         let reference = dress.reference.view.as_ref().unwrap_or(&renderer.blank);
-        let ground_picture = dress.ground_picture.view.as_ref().unwrap_or(&renderer.blank);
         let Stage { ground, obstacles, drawn_heights, cover, .. } = &*stage;
         let Renderer { noise, clamped, repeating, .. } = renderer;
         gpu.use_pipeline(

@@ -1,7 +1,8 @@
 //! The lists that cells and objects refer to: materials, layers, teams, revealer types and presets.
 
 use super::{
-    CrowdSettings, ExportSettings, GroundPicture, HeatSettings, Id, PlacedTracks, Senses, Settings, Source, looks, object::is_default,
+    CrowdSettings, ExportSettings, GroundPicture, HeatSettings, Id, PlacedTracks, Senses, Settings, Source, looks,
+    object::is_default,
 };
 use fogwright_runtime::export::{Layer, NamedBudget, NamedMaterial, Presets, Style, team_color};
 use fogwright_runtime::look::{Look, Rgb};

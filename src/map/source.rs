@@ -41,9 +41,18 @@ impl Map {
 #[serde(rename_all = "kebab-case")]
 pub enum Placement {
     /// Its own origin is at `origin`, so it may grow in any direction.
-    Scaled { origin: DVec2, cells_per_unit: f64 },
+    Scaled {
+        #[schemars(with = "[f64; 2]")]
+        origin: DVec2,
+        cells_per_unit: f64,
+    },
     /// It covers this rectangle, whatever its own size.
-    Stretched { corner: DVec2, size: DVec2 },
+    Stretched {
+        #[schemars(with = "[f64; 2]")]
+        corner: DVec2,
+        #[schemars(with = "[f64; 2]")]
+        size: DVec2,
+    },
 }
 
 impl Placement {
@@ -82,7 +91,9 @@ pub struct GroundPicture {
     /// It holds a checksum, so another picture never has this name, and no file is ever written over.
     pub file: String,
     /// In grid coordinates.
+    #[schemars(with = "[f64; 2]")]
     pub corner: DVec2,
+    #[schemars(with = "[f64; 2]")]
     pub size: DVec2,
     /// Empty if the file was missing when the map was opened.
     #[serde(skip)]
