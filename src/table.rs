@@ -147,11 +147,15 @@ impl Line {
         self.cells.iter().filter(|cell| !cell.is_empty()).count()
     }
 
-    /// A comment, or a remark in a single cell.
+    /// A comment, a remark in a single cell, or a spreadsheet's row of totals.
     fn is_note(&self) -> bool {
         let first = &self.cells[0];
         let is_comment = first == "#" || first.starts_with("# ") || first.starts_with("//");
-        is_comment || ((first.starts_with('#') || self.filled() == 1) && self.numbers() == 0)
+        let is_total =
+            ["total", "totals", "grand total", "sum", "average"].iter().any(|word| first.eq_ignore_ascii_case(word));
+        is_comment
+            || (is_total && self.numbers() > 0)
+            || ((first.starts_with('#') || self.filled() == 1) && self.numbers() == 0)
     }
 
     fn is_units(&self) -> bool {
@@ -296,7 +300,7 @@ mod tests {
         for text in [
             "x,y\n1.5,-2\n1200.25,4\n",
             "\u{feff}Y;X\r\n-2;1,5\r\n4;1.200,25\r\n",
-            "sep=;\nPlaytest 3;;\n;;\nName;Pos_X (m);POS Y [m]\nTower 1;1,5;\u{2212}2\n;;\nTower 2;1 200,25;4\nEnd;;\n",
+            "sep=;\nPlaytest 3;;\n;;\nName;Pos_X (m);POS Y [m]\nTower 1;1,5;\u{2212}2\n;;\nTower 2;1 200,25;4\nTotal;9;2\nEnd;;\n",
             "name\tx\ty\rTower 1\t1.5\t-2\rTower 2\t1200.25\t4",
             "# made today\n# x y\n  1.5   -2\n\n# 7 7\n 1.20025e3 \t 4.\n",
             "1,5 -2\n1200,25 4,0\n",

@@ -79,9 +79,10 @@ pub(super) fn into_map(
     let before = known.map(|index| options_of(&map.catalog.sources[index])).transpose()?;
     let mut options = options.clone();
     // Shapes and positions are best taken straight onto the map's own cells.
-    if kind.default_fit() == Fit::World && known.is_none() {
-        options.axes = options.axes.or(Some(map.settings.bounds.axes));
-        options.cell_size = options.cell_size.or(Some(map.settings.bounds.cell_size));
+    if kind.default_fit() == Fit::World {
+        let bounds = map.settings.bounds;
+        options.axes = options.axes.or(before.as_ref().map_or(Some(bounds.axes), |before| before.axes));
+        options.cell_size = options.cell_size.or(Some(bounds.cell_size));
     }
     let fit = options.fit.unwrap_or(kind.default_fit());
     // The heights that are guessed for a heightmap follow from its width.

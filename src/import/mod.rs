@@ -84,7 +84,7 @@ impl Kind {
         }
     }
 
-    fn has_ground(self) -> bool {
+    pub fn has_ground(self) -> bool {
         matches!(self, Self::Heightmap | Self::RawHeightmap | Self::Gltf)
     }
 }
@@ -199,6 +199,9 @@ impl Level {
             draft.warn("--level has no effect: only LDtk projects have levels");
         }
         let map = self.format.convert(&mut draft)?;
+        if matches!(kind, Kind::Tiled | Kind::Ldtk) && !map.obstacles.used_ids()[1..].contains(&true) {
+            draft.warn("nothing in it blocks sight; choose the layers that do (--walls LAYER)");
+        }
         map.validate()?;
         Ok(map)
     }

@@ -126,7 +126,9 @@ fn read_tiff(path: &Path, progress: &Progress) -> Result<Option<Heightmap>> {
     let mut first_of = |tag| tiff.find_tag_unsigned_vec::<u16>(tag).map(|values| values?.first().copied());
     let (bits, is_unsigned) =
         (first_of(Tag::BitsPerSample)?.unwrap_or(1), first_of(Tag::SampleFormat)?.unwrap_or(1) == 1);
-    if is_unsigned && (bits < 8 || (bits <= 16 && no_data.is_none())) {
+    let has_bands = first_of(Tag::PhotometricInterpretation)? == Some(1) && first_of(Tag::SamplesPerPixel)? > Some(1);
+    let white = (is_unsigned && bits <= 16 && no_data.is_none()).then(|| f32::from(bits).exp2() - 1.0);
+    if bits < 8 || (white.is_some() && !has_bands) {
         return Ok(None);
     }
     let cells = columns as usize * rows as usize;
@@ -144,7 +146,7 @@ fn read_tiff(path: &Path, progress: &Progress) -> Result<Option<Heightmap>> {
     }
     let samples = first_band!(U8, U16, U32, U64, I8, I16, I32, I64, F64);
     ensure!(samples.len() == cells, "it has {} samples for {columns} x {rows} pixels", samples.len());
-    Ok(Some(Heightmap { columns, samples, white: None }))
+    Ok(Some(Heightmap { columns, samples, white }))
 }
 
 fn band<T: Copy>(values: &[T], cells: usize, no_data: Option<f64>, number: impl Fn(T) -> f32) -> Vec<f32> {

@@ -90,7 +90,8 @@ impl File {
         } else {
             (bytes.as_slice().into(), None)
         };
-        let root: Root = reading::json(std::str::from_utf8(&json).context("it is not glTF")?.trim_end_matches('\0'))?;
+        let text = std::str::from_utf8(&json).context("it is not glTF")?.trim_end_matches('\0');
+        let root: Root = reading::json(text).context("it is not glTF 2")?;
         if let Some(name) = root.extensions_required.iter().find(|name| COMPRESSIONS.contains(&name.as_str())) {
             bail!("its meshes are compressed with {name}; export it without compression");
         }

@@ -182,9 +182,6 @@ impl Format for Tiled {
             draft.progress.report(0.4 * index as f32 / layers.len() as f32)?;
             self.block(layer, becomes, grid_from_pixel, &mut canvas, &mut map)?;
         }
-        if canvas.ids.iter().all(|&id| id == 0) {
-            draft.warn("nothing in it blocks sight; choose the layers that do (--walls LAYER)");
-        }
         map.set_obstacles(&canvas.ids);
         if !draft.options.no_picture {
             self.draw(rect, grid_from_pixel, draft.progress)?.lay_on(&mut map, draft)?;

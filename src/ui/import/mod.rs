@@ -29,6 +29,8 @@ struct ImportDialog {
     picture: Option<egui::TextureHandle>,
     /// The user has pressed Import, and the outcome for these very settings is awaited.
     is_confirmed: bool,
+    /// The Enter that ends the typing of a number, or of the file's name, does not import.
+    was_typing: bool,
 }
 
 impl App {
@@ -57,6 +59,7 @@ impl App {
             outcome,
             picture,
             is_confirmed: false,
+            was_typing: true,
         }));
     }
 
@@ -172,6 +175,10 @@ impl Dialog for ImportDialog {
         });
 
         let can_import = self.is_busy() || self.outcome.as_ref().is_some_and(|outcome| outcome.map.is_ok());
+        let entered =
+            ui.input(|input| input.key_pressed(egui::Key::Enter)) && ui.memory(|memory| memory.focused().is_none());
+        self.is_confirmed |= entered && can_import && !self.was_typing;
+        self.was_typing = ui.ctx().text_edit_focused();
         let (mut is_cancelled, mut is_traced) = (false, false);
         dialogs::buttons(ui, |ui| {
             self.is_confirmed |= ui.add_enabled(can_import && !self.is_confirmed, theme::primary("Import")).clicked();

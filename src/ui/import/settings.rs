@@ -95,7 +95,7 @@ fn picture(form: &mut Form, options: &mut Options, used: &Options, kind: Kind) {
         let orders = [(ByteOrder::Little, "Little (Windows)"), (ByteOrder::Big, "Big (Mac)")];
         optional(&mut options.byte_order, order, |order| form.choice("Byte order", order, &orders));
         optional(&mut options.raw_width, used.raw_width.unwrap_or(1), |width| {
-            form.number("Samples a row", width, 1..=8192, 1.0, "")
+            form.number("Samples per row", width, 1..=8192, 1.0, "")
         });
     }
     if kind == Kind::Mask {
@@ -142,7 +142,7 @@ fn tiles(form: &mut Form, options: &mut Options, outcome: &Outcome) {
             options.level = level;
         }
     }
-    let label = if outcome.kind == Kind::Vtt { "Cells a square" } else { "Cells a tile" };
+    let label = if outcome.kind == Kind::Vtt { "Cells per square" } else { "Cells per tile" };
     optional(&mut options.cells_per_tile, used.cells_per_tile.unwrap_or(1), |cells| {
         form.slider_within(label, cells, 1..=16, 1..=64, "")
     });
@@ -240,7 +240,7 @@ fn part_row(ui: &mut Ui, part: &Part, becomes: &mut Becomes, choices: &[(Becomes
                 ui.label(egui::RichText::new(part.count.to_string()).small().weak());
             }
         });
-        form::dropdown(ui, &part.name, becomes, choices, 104.0)
+        form::dropdown(ui, &part.name, becomes, choices, 122.0)
     };
     ui.horizontal(row).inner
 }

@@ -1,6 +1,6 @@
 //! The dialog's own thread. It reads the file once, then converts and draws it for each change of the settings.
 
-use crate::gpu::{Camera, Gpu, Renderer, Shot, Shows, Still};
+use crate::gpu::{Camera, Gpu, Guides, Renderer, Shot, Shows, Still};
 use crate::import::{Kind, Level, Options, Report};
 use crate::map::{Map, Object, Overrides, Role, centre_of, round_to};
 use crate::play::Play;
@@ -82,23 +82,15 @@ impl Drop for Worker {
 }
 
 fn answer(level: &Level, request: Request, open_map: &Map, renderer: &Renderer, progress: &Progress) -> Outcome {
-    let mut report = Report::default();
+    let (kind, mut report) = (level.kind(&request.options), Report::default());
     let mut map = level.import(request.into_open_map.then_some(open_map), &request.options, progress, &mut report);
     let lacks_revealers = map.as_ref().is_ok_and(|map| map.revealers().next().is_none());
     if let (Ok(map), true) = (&mut map, lacks_revealers && request.adds_revealer) {
         add_revealer(map);
     }
-    let drawn = map.as_ref().ok().map(|map| progress.report(1.0).and_then(|()| draw(map, &request, renderer)));
+    let drawn = map.as_ref().ok().map(|map| progress.report(1.0).and_then(|()| draw(map, &request, kind, renderer)));
     let picture = drawn.and_then(|drawn| drawn.map_err(|cause| report.warnings.push(format!("{cause:#}"))).ok());
-    Outcome {
-        kind: level.kind(&request.options),
-        choices: level.choices(),
-        request,
-        report,
-        lacks_revealers,
-        map,
-        picture,
-    }
+    Outcome { kind, choices: level.choices(), request, report, lacks_revealers, map, picture }
 }
 
 /// In a clearing near the middle, seeing far enough to show what the level does to sight.
@@ -120,12 +112,15 @@ fn add_revealer(map: &mut Map) {
     map.add(Object::new("Scout", centre_of(cell), map.catalog.teams[0].id, role));
 }
 
-fn draw(map: &Map, request: &Request, renderer: &Renderer) -> Result<RgbaImage> {
+fn draw(map: &Map, request: &Request, kind: Kind, renderer: &Renderer) -> Result<RgbaImage> {
     let mut camera = Camera::default();
     camera.fit(map, request.pixels.as_dvec2(), 0.02);
     let mut still = Still::new(renderer, Play::at(map, 0.0)?, None);
     let (units, has_fog) = (still.play.units(None), request.shows_fog && map.revealers().next().is_some());
     let shows = if has_fog { Shows::Fogged } else { Shows::Unfogged };
-    let shot = Shot { shows, units: &units, background: request.background, ..Shot::new(camera, request.pixels) };
+    // From straight above, gentle ground shows its shape only in contours.
+    let guides = Guides { contours: kind.has_ground(), ..Guides::default() };
+    let shot =
+        Shot { shows, guides, units: &units, background: request.background, ..Shot::new(camera, request.pixels) };
     still.picture(renderer, map.catalog.look(), &shot)
 }

@@ -12,7 +12,7 @@ fn a_dropped_level_is_previewed_imported_with_fog_and_imported_again() {
     window.enter("Width", "6");
     assert!(window.shows("3 x 3 cells, 6 x 6 m"));
     window.click("Invert");
-    window.click("Import");
+    window.key(Modifiers::NONE, Key::Enter);
     assert_eq!((plan(window.map()).as_str(), window.map().revealers().count()), (".#./.##/...", 1));
 
     folder.write("maze.png", mask("#.#/#../##."));
