@@ -28,6 +28,9 @@ pub struct Body {
     pub triangles: Vec<Triangle>,
 }
 
+/// With its transform into the world, and its names.
+type PlacedNode<'a> = (&'a Node, DMat4, Vec<Arc<str>>);
+
 struct File {
     root: Root,
     buffers: Vec<Vec<u8>>,
@@ -119,8 +122,8 @@ impl File {
         self.root.get(index).with_context(|| format!("it refers to {what} {}, which it does not have", index.value()))
     }
 
-    /// The nodes with meshes, each with its transform and names.
-    fn placed_nodes(&self) -> Result<Vec<(&Node, DMat4, Vec<Arc<str>>)>> {
+    /// The nodes that have meshes.
+    fn placed_nodes(&self) -> Result<Vec<PlacedNode<'_>>> {
         let scene = self.root.scene.map(|scene| self.get(scene)).transpose()?.or(self.root.scenes.first());
         let roots = &scene.context("it has no scene")?.nodes;
         let mut waiting: Vec<_> = roots.iter().rev().map(|&index| (index, DMat4::IDENTITY, Vec::new())).collect();
