@@ -48,7 +48,7 @@ impl App {
             pixels: UVec2::ONE,
             background: fogwright_runtime::look::Rgb::hex(0),
         };
-        let worker = Worker::start(path.clone(), before.clone(), self.preview.gpu().clone());
+        let worker = Worker::start(path.clone(), before.clone());
         let (asked, outcome, picture) = (None, None, None);
         self.dialogs.push(Box::new(ImportDialog {
             path,

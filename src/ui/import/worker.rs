@@ -44,7 +44,7 @@ pub struct Worker {
 }
 
 impl Worker {
-    pub fn start(path: PathBuf, open_map: Map, gpu: Gpu) -> Self {
+    pub fn start(path: PathBuf, open_map: Map) -> Self {
         let ((requests, inbox), (outbox, outcomes), progress) = (channel::<Request>(), channel(), Progress::default());
         let shared = progress.clone();
         std::thread::spawn(move || {
@@ -52,7 +52,8 @@ impl Worker {
                 Ok(level) => level,
                 Err(cause) => return drop(outbox.send(Err(cause))),
             };
-            let renderer = Renderer::new(&gpu);
+            // A device of its own: the window's fails if it is resized while another thread submits work.
+            let renderer = Gpu::headless().map(|gpu| Renderer::new(&gpu));
             while let Ok(first) = inbox.recv() {
                 let latest = inbox.try_iter().last().unwrap_or(first);
                 _ = outbox.send(Ok(answer(&level, latest, &open_map, &renderer, &shared)));
@@ -81,7 +82,13 @@ impl Drop for Worker {
     }
 }
 
-fn answer(level: &Level, request: Request, open_map: &Map, renderer: &Renderer, progress: &Progress) -> Outcome {
+fn answer(
+    level: &Level,
+    request: Request,
+    open_map: &Map,
+    renderer: &Result<Renderer>,
+    progress: &Progress,
+) -> Outcome {
     let (kind, mut report) = (level.kind(&request.options), Report::default());
     let mut map = level.import(request.into_open_map.then_some(open_map), &request.options, progress, &mut report);
     let lacks_revealers = map.as_ref().is_ok_and(|map| map.revealers().next().is_none());
@@ -112,7 +119,8 @@ fn add_revealer(map: &mut Map) {
     map.add(Object::new("Scout", centre_of(cell), map.catalog.teams[0].id, role));
 }
 
-fn draw(map: &Map, request: &Request, kind: Kind, renderer: &Renderer) -> Result<RgbaImage> {
+fn draw(map: &Map, request: &Request, kind: Kind, renderer: &Result<Renderer>) -> Result<RgbaImage> {
+    let renderer = renderer.as_ref().map_err(|cause| anyhow!("there is no preview: {cause:#}"))?;
     let mut camera = Camera::default();
     camera.fit(map, request.pixels.as_dvec2(), 0.02);
     let mut still = Still::new(renderer, Play::at(map, 0.0)?, None);
