@@ -29,15 +29,15 @@ pub fn show(ui: &mut Ui, request: &mut Request, outcome: &Outcome, open_map: &Ma
             Kind::MovingAi => {}
         }
     });
-    if !outcome.report.parts.is_empty() {
-        parts(ui, options, outcome, outcome.map.as_ref().unwrap_or(open_map));
-    }
     ui.add_space(4.0);
     let warnings = &outcome.report.warnings;
     let more = warnings.len().checked_sub(MOST_WARNINGS + 1).map(|more| format!("and {} more", more + 1));
     for warning in warnings.iter().take(MOST_WARNINGS).chain(&more) {
         let text = egui::RichText::new(dialogs::sentence(&anyhow::anyhow!("{warning}")));
         ui.add(egui::Label::new(text.small().color(ui.visuals().warn_fg_color)).selectable(true));
+    }
+    if !outcome.report.parts.is_empty() {
+        parts(ui, options, outcome, outcome.map.as_ref().unwrap_or(open_map));
     }
 }
 
