@@ -70,7 +70,7 @@ impl App {
             Command::Export => self.dialogs.push(Box::new(super::export_dialog::ExportDialog::default())),
             Command::ExportAgain => self.export_now(),
             Command::SavePicture => self.save_picture()?,
-            Command::Quit => self.quit()?,
+            Command::Quit => self.quit(),
             Command::Undo => editor.undo(),
             Command::Redo => editor.redo(),
             Command::Cut | Command::Copy => {

@@ -198,7 +198,7 @@ impl eframe::App for App {
         }
         if ctx.input(|input| input.viewport().close_requested()) && !self.is_closing {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
-            self.commands.push(Command::Quit);
+            self.quit();
         }
         self.follow_disk();
         if let Some(outcome) = self.jobs.poll(ctx) {

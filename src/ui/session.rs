@@ -209,7 +209,7 @@ impl App {
         self.ask(question.answer("Recover", recover).dismiss("Later").answer("Discard the copy", discard));
     }
 
-    pub(super) fn quit(&mut self) -> Result<()> {
+    pub(super) fn quit(&mut self) {
         // As a job, it waits for any save or export that is under way.
         self.jobs.add(
             "Closing",
@@ -222,7 +222,6 @@ impl App {
                 })
             },
         );
-        Ok(())
     }
 }
 
