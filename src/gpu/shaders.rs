@@ -37,6 +37,25 @@ impl Gpu {
     }
 }
 
+/// Declares the Rust side of a WGSL struct, with a test that the two are laid out alike.
+macro_rules! shader_struct {
+    ($name:ident in $source:ident, tested by $test:ident { $($field:ident: $type:ty,)+ }) => {
+        #[repr(C)]
+        #[derive(Debug, Clone, Copy, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+        pub struct $name {
+            $(pub $field: $type,)+
+        }
+
+        #[test]
+        fn $test() {
+            let offsets = vec![$((stringify!($field).to_owned(), std::mem::offset_of!($name, $field)),)+];
+            let in_shader = $crate::gpu::shaders::tests::layout_of($crate::gpu::shaders::$source, stringify!($name));
+            assert_eq!((offsets, size_of::<$name>()), in_shader);
+        }
+    };
+}
+pub(super) use shader_struct;
+
 #[cfg(test)]
 pub mod tests {
     use super::*;
@@ -61,22 +80,3 @@ pub mod tests {
         (members.iter().map(|member| (member.name.clone().unwrap(), member.offset as usize)).collect(), *span as usize)
     }
 }
-
-/// Declares the Rust side of a WGSL struct, with a test that the two are laid out alike.
-macro_rules! shader_struct {
-    ($name:ident in $source:ident, tested by $test:ident { $($field:ident: $type:ty,)+ }) => {
-        #[repr(C)]
-        #[derive(Debug, Clone, Copy, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
-        pub struct $name {
-            $(pub $field: $type,)+
-        }
-
-        #[test]
-        fn $test() {
-            let offsets = vec![$((stringify!($field).to_owned(), std::mem::offset_of!($name, $field)),)+];
-            let in_shader = $crate::gpu::shaders::tests::layout_of($crate::gpu::shaders::$source, stringify!($name));
-            assert_eq!((offsets, size_of::<$name>()), in_shader);
-        }
-    };
-}
-pub(super) use shader_struct;

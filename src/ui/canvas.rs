@@ -163,11 +163,7 @@ impl App {
                     }
                 }
             }
-            Event::PointerButton { pressed: false, .. } => {
-                if self.canvas.drag.take() == Some(Drag::Tool) {
-                    self.editor.release()?;
-                }
-            }
+            Event::PointerButton { pressed: false, .. } => self.end_drag()?,
             Event::PointerMoved(position) => {
                 let (moved, camera) = (
                     vector(position - std::mem::replace(&mut self.canvas.last_pointer, position)),
@@ -214,6 +210,10 @@ impl App {
         Ok(())
     }
 
+    fn end_drag(&mut self) -> Result<()> {
+        if self.canvas.drag.take() == Some(Drag::Tool) { self.editor.release() } else { Ok(()) }
+    }
+
     fn take_canvas_input(&mut self, ui: &Ui, response: &egui::Response, seconds: f64) -> Result<()> {
         let (events, modifiers) = ui.input(|input| (input.events.clone(), input.modifiers));
         for event in &events {
@@ -226,8 +226,8 @@ impl App {
             self.take_pointer(ui, response, event)?;
         }
         // A release can go to another window.
-        if self.canvas.drag.take_if(|_| !ui.input(|input| input.pointer.any_down())) == Some(Drag::Tool) {
-            self.editor.release()?;
+        if !ui.input(|input| input.pointer.any_down()) {
+            self.end_drag()?;
         }
         let is_on_canvas = self.canvas.drag.is_some() || (response.contains_pointer() && self.dialogs.is_empty());
         match is_on_canvas.then(|| self.pointer_at(self.canvas.last_pointer, modifiers)) {

@@ -101,8 +101,8 @@ fn objects(app: &App, pen: &Pen, units: &[Unit]) {
         }
         pen.shape(app, id, object, theme::SELECTED);
         // The handles stay where the unit was placed, while it walks.
-pen.line(&range(map, object, pose), Stroke::new(1.0, theme::SELECTED));
-pen.strong_line(&range(map, object, Pose::of(object)), theme::SELECTED);
+        pen.line(&range(map, object, pose), Stroke::new(1.0, theme::SELECTED));
+        pen.strong_line(&range(map, object, Pose::of(object)), theme::SELECTED);
         pen.dashes(&route(object), Stroke::new(1.5, theme::SELECTED));
         if object.is_unit() {
             pen.ring(pose.position, 11.0, Stroke::new(2.0, theme::SELECTED));

@@ -86,8 +86,7 @@ impl Window {
             |node: &egui_kittest::Node| egui_kittest::kittest::NodeT::accesskit_node(node).role() != egui::Role::Label;
         self.harness
             .query_all_by_label(label)
-            .filter(is_control)
-            .last()
+            .rfind(is_control)
             .unwrap_or_else(|| panic!("no control is labelled {label:?}"))
     }
 
