@@ -11,9 +11,7 @@
 @group(0) @binding(9) var repeating: sampler;
 
 fn position_at(pixel: vec2<f32>, depth: f32) -> vec3<f32> {
-    let clip = (pixel / vec2<f32>(textureDimensions(scene_depth)) * 2.0 - 1.0) * vec2(1.0, -1.0);
-    let near = frame.near_from_clip * vec4(clip, depth, 1.0);
-    return near.xyz / near.w + frame.origin;
+    return position_in(vec2<f32>(textureDimensions(scene_depth)), pixel, depth);
 }
 
 fn fog_cell(cell: vec2<i32>) -> vec2<i32> {

@@ -52,6 +52,12 @@ fn clip_position(position: vec3<f32>) -> vec4<f32> {
     return frame.clip_from_near * vec4(position - frame.origin, 1.0);
 }
 
+// What lies at a depth behind a pixel of a picture of this size.
+fn position_in(size: vec2<f32>, pixel: vec2<f32>, depth: f32) -> vec3<f32> {
+    let near = frame.near_from_clip * vec4((pixel / size * 2.0 - 1.0) * vec2(1.0, -1.0), depth, 1.0);
+    return near.xyz / near.w + frame.origin;
+}
+
 fn gamma_from_linear(color: vec3<f32>) -> vec3<f32> {
     let safe = max(color, vec3(0.0));
     return select(1.055 * pow(safe, vec3(1.0 / 2.4)) - 0.055, safe * 12.92, safe <= vec3(0.0031308));

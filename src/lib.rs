@@ -1,5 +1,6 @@
 //! The Fogwright editor. Dependencies point one way: `ui`, `cli` -> `gpu`, `edit`, `import`, `export` -> `play` -> `map`.
 
+pub mod analysis;
 pub mod cli;
 pub mod edit;
 pub mod export;

@@ -28,6 +28,8 @@ pub struct Bench {
     /// Of the picture that is drawn
     #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = super::render::parse_size)]
     size: UVec2,
+    #[command(flatten, next_help_heading = "Checking a budget")]
+    check: super::bench_budget::BudgetOptions,
 }
 
 #[derive(Serialize)]
@@ -41,6 +43,9 @@ struct Row {
 impl Bench {
     pub(super) fn run(self) -> Result<Summary> {
         let map = self.file.as_deref().map_or_else(|| Ok(samples::ALL[0].open()), open)?;
+        if let Some(name) = &self.check.budget {
+            return self.check.run(map, name);
+        }
         let terrain = Play::starting_terrain(&map)?;
         let mut revealers: Vec<Revealer> = map.revealers().map(|(_, revealer)| revealer).collect();
         if self.revealers.is_some() || revealers.is_empty() {

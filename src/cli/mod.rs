@@ -1,7 +1,9 @@
 //! The command line. Results go to standard output, and messages to standard error.
 
 mod bench;
+mod bench_budget;
 mod export;
+mod heat;
 mod import;
 mod render;
 mod sight;
@@ -12,6 +14,9 @@ use clap::{Parser, Subcommand};
 use serde_json::json;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+
+/// Of play.
+const LONGEST_SECONDS: f64 = 86_400.0;
 
 /// A fog-of-war map editor whose preview is, bit for bit, what the game computes.
 #[derive(Parser)]
@@ -36,6 +41,8 @@ pub enum Command {
     Sight(sight::Sight),
     /// Draw the map with its fog
     Render(render::Render),
+    /// Write the heat that a crowd or recorded tracks leave
+    Heat(Box<heat::Heat>),
     /// Time the sight backends and the drawing passes on a map
     Bench(bench::Bench),
 }
@@ -47,11 +54,13 @@ struct Summary {
     /// The result itself, where that is text.
     output: Vec<u8>,
     json: serde_json::Value,
+    /// What was found wrong. The summary is printed all the same.
+    failure: Option<anyhow::Error>,
 }
 
 impl Summary {
     fn new(message: String, json: serde_json::Value) -> Self {
-        Self { message, output: Vec::new(), json }
+        Self { message, output: Vec::new(), json, failure: None }
     }
 }
 
@@ -62,6 +71,7 @@ impl Command {
             Self::Export(command) => command.run(),
             Self::Sight(command) => command.run(),
             Self::Render(command) => command.run(),
+            Self::Heat(command) => command.run(),
             Self::Bench(command) => command.run(),
         }?;
         let output = if as_json { format!("{:#}\n", summary.json).into_bytes() } else { summary.output };
@@ -71,7 +81,8 @@ impl Command {
         match std::io::stdout().write_all(&output) {
             Err(cause) if cause.kind() == std::io::ErrorKind::BrokenPipe => Ok(()),
             written => written.context("cannot write to standard output"),
-        }
+        }?;
+        summary.failure.map_or(Ok(()), Err)
     }
 }
 
@@ -109,4 +120,11 @@ fn written(map: &Map, path: &Path) -> Result<Summary> {
         format!("Wrote {}: {columns} x {rows} cells, {revealers} revealers, {bytes} bytes", path.display()),
         json!({ "output": path.to_string_lossy(), "columns": columns, "rows": rows, "revealers": revealers, "bytes": bytes }),
     ))
+}
+
+fn within(range: std::ops::RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        let value = text.parse().ok().filter(|value| range.contains(value));
+        value.ok_or_else(|| format!("it must be a number from {} to {}", range.start(), range.end()))
+    }
 }

@@ -1,6 +1,6 @@
-use super::{Summary, ensure_distinct, open, position_of, team_named};
+use super::{LONGEST_SECONDS, Summary, ensure_distinct, open, position_of, team_named, within};
 use crate::files;
-use crate::gpu::{Camera, CameraKind, Gpu, Renderer, Shot, Shows, Still};
+use crate::gpu::{Camera, CameraKind, Gpu, HeatLayer, Renderer, Shot, Shows, Still};
 use crate::map::{Map, corner_of, looks};
 use crate::play::Play;
 use anyhow::Result;
@@ -8,8 +8,6 @@ use fogwright_runtime::look::{FogLook, Look};
 use glam::UVec2;
 use serde_json::json;
 use std::path::{Path, PathBuf};
-
-const LONGEST_SECONDS: f64 = 86_400.0;
 
 #[derive(clap::Args)]
 pub struct Render {
@@ -26,10 +24,10 @@ pub struct Render {
     #[arg(long, default_value = "top")]
     camera: CameraKind,
     /// Play up to this time first
-    #[arg(long, value_name = "SECONDS", default_value_t = 0.0, value_parser = |text: &str| parse_up_to(text, LONGEST_SECONDS))]
+    #[arg(long, value_name = "SECONDS", default_value_t = 0.0, value_parser = within(0.0..=LONGEST_SECONDS))]
     time: f64,
     /// [default: the look's]
-    #[arg(long, value_name = "CELLS", value_parser = |text: &str| parse_up_to(text, FogLook::MAX_SOFTNESS_CELLS))]
+    #[arg(long, value_name = "CELLS", value_parser = within(0.0..=FogLook::MAX_SOFTNESS_CELLS))]
     softness: Option<f64>,
     /// Draw the softened fog alone, white where visible, stretched over the bounds
     #[arg(long)]
@@ -55,11 +53,19 @@ impl Render {
         let renderer = Renderer::new(&Gpu::headless()?);
         let mut still = Still::new(&renderer, Play::at(&map, self.time)?, team);
         let units = still.play.units(team);
-        let shows = if self.fog_only { Shows::Softened } else { Shows::Fogged };
+        let mut heat = HeatLayer::default();
+        heat.update(&renderer.gpu, &still.play, &camera.projection(&map.settings, size.as_dvec2()));
+        let shows = if self.fog_only {
+            Shows::Softened
+        } else if map.has_agents() && !map.has_fog() {
+            Shows::Unfogged
+        } else {
+            Shows::Fogged
+        };
         let picture = still.picture(
             &renderer,
             &look,
-            &Shot { seconds: self.time, shows, units: &units, ..Shot::new(camera, size) },
+            &Shot { seconds: self.time, shows, units: &units, heat: Some(&heat), ..Shot::new(camera, size) },
         )?;
         still
             .dress
@@ -88,11 +94,4 @@ pub(super) fn parse_size(text: &str) -> Result<UVec2, String> {
     let side = |text: &str| text.parse().ok().filter(|side| (1..=8192).contains(side));
     let size = text.split_once(['x', 'X']).and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
     size.ok_or_else(|| "it must be like 1920x1080, with sides from 1 to 8192".to_owned())
-}
-
-fn parse_up_to(text: &str, most: f64) -> Result<f64, String> {
-    text.parse()
-        .ok()
-        .filter(|value| (0.0..=most).contains(value))
-        .ok_or_else(|| format!("it must be a number from 0 to {most}"))
 }

@@ -3,7 +3,7 @@
 use super::handles::snapped_degrees;
 use super::shapes::line_end;
 use super::{Editor, Gesture, Next, Pointer, Tool};
-use crate::map::{Id, Object, Overrides, Role, facing_of, round_to, stock, unique_name};
+use crate::map::{Id, Object, Overrides, Role, Site, facing_of, round_to, stock, unique_name};
 use anyhow::{Context, Result};
 use fogwright_runtime::export::{Body, Shape, Timing, Waypoint};
 use fogwright_runtime::{Kind, Revealer};
@@ -15,7 +15,7 @@ const PATROL_SPEED: f64 = 3.0;
 
 impl Tool {
     pub fn places_objects(self) -> bool {
-        matches!(self, Self::Revealer | Self::Hider | Self::Door | Self::Smoke | Self::Area)
+        matches!(self, Self::Revealer | Self::Hider | Self::Door | Self::Smoke | Self::Area | Self::Site)
     }
 
     pub fn handles_objects(self) -> bool {
@@ -88,6 +88,10 @@ impl Place {
                 },
             ),
             Tool::Area => ("Area", Role::Area(shape(false, [9.0; 2]))),
+            Tool::Site => {
+                let kind = editor.options.site_kind;
+                (kind.name(), Role::Site(Site::new(kind, shape(false, [7.0; 2]))))
+            }
             _ => {
                 let type_id = editor.revealer_type();
                 (

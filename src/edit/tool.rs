@@ -2,7 +2,7 @@
 
 use super::stamp::Brush;
 use super::symmetry::Symmetry;
-use crate::map::{Id, stock};
+use crate::map::{Id, SiteKind, stock};
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
@@ -24,6 +24,7 @@ pub enum Tool {
     Door,
     Smoke,
     Area,
+    Site,
     Patrol,
     Walk,
 }
@@ -48,6 +49,7 @@ impl Tool {
             Self::Door => "Drag across an opening to put a door in it.",
             Self::Smoke => "Drag from the middle of a cloud of smoke to its edge.",
             Self::Area => "Drag a box that a team always sees.",
+            Self::Site => "Drag a box that the crowd goes to, or starts in.",
             Self::Patrol => "Click a unit, then each point of its patrol. Double-click or Enter ends it.",
             Self::Walk => {
                 "Click a unit, then where it should go, or use the arrow keys. Click a door to open or close it."
@@ -116,6 +118,7 @@ pub struct Options {
     pub ramp_width: f64,
     pub revealer_type: Option<Id>,
     pub team: Option<Id>,
+    pub site_kind: SiteKind,
     /// Not kept between runs, since painting mirrored unawares does harm.
     #[serde(skip)]
     pub symmetry: Symmetry,
@@ -138,6 +141,7 @@ impl Default for Options {
             ramp_width: 6.0,
             revealer_type: None,
             team: None,
+            site_kind: SiteKind::Attractor,
             symmetry: Symmetry::Off,
         }
     }

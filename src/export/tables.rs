@@ -1,9 +1,10 @@
 //! Baking visibility tables. Blocks wait in a temporary file, so that memory does not grow with the table.
 
 use super::Baked;
-use crate::map::Map;
+use crate::map::{Map, Role};
 use crate::progress::Progress;
 use anyhow::{Context, Result};
+use fogwright_runtime::export::NamedBudget;
 use fogwright_runtime::table::{Baker, Layout, Table};
 use fogwright_runtime::{Cell, Sight, Terrain};
 use serde::ser::{Error, Serialize, SerializeSeq, Serializer};
@@ -15,10 +16,19 @@ use std::time::Instant;
 /// What a block takes in the file besides its text: quotes, a comma and indentation.
 const BYTES_AROUND_BLOCK: usize = 21;
 
-/// The tables that a map's export settings ask for. One that another serves is left out.
+/// The tables that a map's export settings ask for; with none, those that a budget on the table needs. One that another serves is left out.
 pub fn layouts(map: &Map) -> Result<Vec<Layout>> {
     let (catalog, settings) = (&map.catalog, &map.settings);
-    let types = catalog.types.iter().filter(|named| catalog.export.table_types.contains(&named.id));
+    let mut wanted = catalog.export.table_types.clone();
+    if wanted.is_empty()
+        && catalog.export.table_radii.is_empty()
+        && catalog.presets.budgets.iter().any(NamedBudget::uses_table)
+    {
+        let placed =
+            map.objects.values().map(|object| if let Role::Revealer(own) = object.role { own.type_id } else { None });
+        wanted.extend(placed.chain([catalog.crowd.revealer_type]).flatten());
+    }
+    let types = catalog.types.iter().filter(|named| wanted.contains(&named.id));
     let sights = catalog.export.table_radii.iter().map(|&radius| Sight::with_radius(radius));
     let mut layouts: Vec<Layout> = Vec::new();
     for sight in sights.chain(types.map(|named| named.senses.sight)) {

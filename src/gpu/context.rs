@@ -11,7 +11,8 @@ use wgpu::{BindingResource, BufferUsages, TextureFormat, TextureUsages};
 pub struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
-    failure: Arc<OnceLock<String>>,
+    pub(super) failure: Arc<OnceLock<String>>,
+    pub(super) stamps: Option<Arc<super::stopwatch::Stamps>>,
 }
 
 pub const NO_ADAPTER: &str = "no graphics adapter was found. Install a GPU driver with Vulkan, Metal, DirectX 12 or OpenGL 4.3, \
@@ -20,11 +21,18 @@ pub const NO_ADAPTER: &str = "no graphics adapter was found. Install a GPU drive
 impl Gpu {
     /// A device of its own, without a window.
     pub fn headless() -> Result<Self> {
+        Self::headless_with(wgpu::Features::empty())
+    }
+
+    /// With those of these features that the adapter has.
+    pub(super) fn headless_with(features: wgpu::Features) -> Result<Self> {
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
         let power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
         let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
         let adapter = pollster::block_on(instance.request_adapter(&options)).context(NO_ADAPTER)?;
-        let (device, queue) = pollster::block_on(adapter.request_device(&Self::descriptor(&adapter)))
+        let descriptor =
+            wgpu::DeviceDescriptor { required_features: features & adapter.features(), ..Self::descriptor(&adapter) };
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
             .with_context(|| format!("cannot use the adapter {}", adapter.get_info().name))?;
         Ok(Self::new(device, queue))
     }
@@ -40,7 +48,7 @@ impl Gpu {
         let (on_error, on_loss) = (Arc::clone(&failure), Arc::clone(&failure));
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| _ = on_error.set(error.to_string())));
         device.set_device_lost_callback(move |_, message| _ = on_loss.set(format!("the device was lost. {message}")));
-        Self { device, queue, failure }
+        Self { device, queue, failure, stamps: None }
     }
 
     /// Fails from the device's first error on.
@@ -68,7 +76,9 @@ impl Gpu {
 
     pub fn submit(&self, record: impl FnOnce(&mut wgpu::CommandEncoder)) {
         let mut encoder = self.device.create_command_encoder(&Default::default());
+        self.stamps.iter().for_each(|stamps| stamps.write(&mut encoder));
         record(&mut encoder);
+        self.stamps.iter().for_each(|stamps| stamps.write(&mut encoder));
         self.queue.submit([encoder.finish()]);
     }
 

@@ -42,6 +42,8 @@ pub struct Renderer {
     pub(super) props: wgpu::RenderPipeline,
     pub(super) composite: wgpu::RenderPipeline,
     pub(super) units: wgpu::RenderPipeline,
+    pub(super) heat_flat: wgpu::RenderPipeline,
+    pub(super) heat_relief: wgpu::RenderPipeline,
     pub(super) antialias: wgpu::RenderPipeline,
     pub(super) patch_indices: wgpu::Buffer,
     pub(super) unit_meshes: UnitMeshes,
@@ -61,6 +63,9 @@ enum Geometry {
     Patches,
     Props,
     Units,
+    /// These two are blended with what is there.
+    Glaze,
+    Relief,
 }
 
 impl Renderer {
@@ -90,6 +95,8 @@ impl Renderer {
             props: pipeline(gpu, shaders::PROPS, None, Geometry::Props, &SCENE_FORMATS),
             composite: pipeline(gpu, shaders::COMPOSITE, None, Geometry::Screen, &[PICTURE_FORMAT]),
             units: pipeline(gpu, shaders::UNITS, None, Geometry::Units, &[PICTURE_FORMAT]),
+            heat_flat: pipeline(gpu, shaders::HEAT_FLAT, None, Geometry::Glaze, &[PICTURE_FORMAT]),
+            heat_relief: pipeline(gpu, shaders::HEAT_RELIEF, None, Geometry::Relief, &[PICTURE_FORMAT]),
             antialias: pipeline(gpu, shaders::ANTIALIAS, None, Geometry::Screen, &[PICTURE_FORMAT]),
             patch_indices: gpu.buffer_of(&patches::indices(), wgpu::BufferUsages::INDEX),
             unit_meshes: UnitMeshes::new(gpu),
@@ -116,20 +123,25 @@ fn pipeline(
     let four_floats = layout(16, VertexStepMode::Instance, &wgpu::vertex_attr_array![0 => Float32x4]);
     let vertices = layout(size_of::<Vertex>(), VertexStepMode::Vertex, &Vertex::ATTRIBUTES);
     let buffers = match geometry {
-        Geometry::Screen => vec![],
+        Geometry::Screen | Geometry::Glaze => vec![],
+        Geometry::Relief => vec![layout(16, VertexStepMode::Vertex, &wgpu::vertex_attr_array![0 => Float32x4])],
         Geometry::Rects | Geometry::Patches => vec![four_floats],
         Geometry::Props => vec![vertices],
         Geometry::Units => {
             vec![vertices, layout(size_of::<UnitInstance>(), VertexStepMode::Instance, &UnitInstance::ATTRIBUTES)]
         }
     };
-    let is_solid = !matches!(geometry, Geometry::Screen | Geometry::Rects);
+    let is_solid = !matches!(geometry, Geometry::Screen | Geometry::Rects | Geometry::Glaze);
+    let blend = matches!(geometry, Geometry::Glaze | Geometry::Relief).then_some(wgpu::BlendState::ALPHA_BLENDING);
     let topology = if matches!(geometry, Geometry::Rects) {
         PrimitiveTopology::TriangleStrip
     } else {
         PrimitiveTopology::TriangleList
     };
-    let (module, targets) = (gpu.module(source), formats.iter().map(|&format| Some(format.into())).collect::<Vec<_>>());
+    let (module, targets) = (
+        gpu.module(source),
+        formats.iter().map(|&format| Some(wgpu::ColorTargetState { blend, ..format.into() })).collect::<Vec<_>>(),
+    );
     gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: None,
         layout: None,

@@ -15,6 +15,8 @@ pub const GROUND: &str = wgsl!("frame", "heights", "ground");
 pub const PROPS: &str = wgsl!("frame", "props");
 pub const COMPOSITE: &str = wgsl!("frame", "air", "screen", "composite");
 pub const UNITS: &str = wgsl!("frame", "air", "units");
+pub const HEAT_FLAT: &str = wgsl!("frame", "heat", "screen", "heat_flat");
+pub const HEAT_RELIEF: &str = wgsl!("frame", "heat", "heat_relief");
 pub const ANTIALIAS: &str = wgsl!("screen", "antialias");
 
 impl Gpu {
@@ -63,7 +65,9 @@ pub mod tests {
 
     #[test]
     fn every_shader_is_valid() {
-        for source in [SIGHT, MERGE, FADE, SOFTEN, BAKE_LIGHT, GROUND, PROPS, COMPOSITE, UNITS, ANTIALIAS] {
+        for source in
+            [SIGHT, MERGE, FADE, SOFTEN, BAKE_LIGHT, GROUND, PROPS, COMPOSITE, UNITS, HEAT_FLAT, HEAT_RELIEF, ANTIALIAS]
+        {
             let module =
                 naga::front::wgsl::parse_str(source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
             let mut validator =

@@ -6,7 +6,7 @@ use super::props::CHUNK;
 use super::renderer::{DEPTH_FORMAT, PICTURE_FORMAT, SCENE_FORMATS};
 use super::stage::next_version;
 use super::uniforms::{Air, Frame};
-use super::{Camera, Dress, Gpu, Projection, Renderer, Stage, patches};
+use super::{Camera, Dress, Gpu, HeatLayer, Projection, Renderer, Stage, patches};
 use crate::play::{Play, Unit};
 use fogwright_runtime::CellRect;
 use fogwright_runtime::look::Rgb;
@@ -65,6 +65,7 @@ pub struct Shot<'a> {
     pub guides: Guides,
     pub units: &'a [Unit],
     pub overlay: Option<&'a Overlay>,
+    pub heat: Option<&'a HeatLayer>,
     pub background: Rgb,
 }
 
@@ -78,6 +79,7 @@ impl Shot<'_> {
             guides: Guides::default(),
             units: &[],
             overlay: None,
+            heat: None,
             background: Rgb::hex(0x0f1115),
         }
     }
@@ -92,7 +94,7 @@ pub struct View {
     smoothed: wgpu::TextureView,
     is_smoothed: bool,
     drawn_scene: Option<(Frame, u64, u64)>,
-    drawn_air: Option<(Air, u64, u64, Vec<Unit>)>,
+    drawn_air: Option<(Air, [u64; 3], Vec<Unit>)>,
     /// Of the ground and the obstacles, when they were last drawn.
     pub triangles: u32,
 }
@@ -147,8 +149,9 @@ impl View {
         let air = Air::new(map, &dress.look, shot, shot.overlay.map_or(CellRect::EMPTY, |overlay| overlay.cells));
         let has_scene = matches!(shot.shows, Shows::Fogged | Shows::Unfogged);
         let scene_inputs = has_scene.then_some((frame, stage.version, dress.version));
-        let air_inputs =
-            Some((air, dress.fog_version, shot.overlay.map_or(0, |overlay| overlay.version), shot.units.to_vec()));
+        let (overlay, heat) =
+            (shot.overlay.map_or(0, |overlay| overlay.version), shot.heat.map_or(0, |heat| heat.version));
+        let air_inputs = Some((air, [dress.fog_version, overlay, heat], shot.units.to_vec()));
         if self.drawn_scene == scene_inputs && self.drawn_air == air_inputs {
             return;
         }
@@ -161,6 +164,12 @@ impl View {
         (self.drawn_scene, self.drawn_air) = (scene_inputs, air_inputs);
         gpu.submit(|encoder| self.composite(encoder, &pass, shot.overlay));
         after_pass("composite");
+        if let Some(heat) = shot.heat.filter(|heat| has_scene && heat.grid().is_some()) {
+            gpu.submit(|encoder| {
+                heat.draw(renderer, encoder, &pass.frame, [&self.composed, &self.depth, &self.unit_depth])
+            });
+            after_pass("heat");
+        }
         if has_scene && !shot.units.is_empty() {
             gpu.submit(|encoder| self.draw_units(encoder, &pass, shot.units));
             after_pass("units");

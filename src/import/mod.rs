@@ -20,6 +20,7 @@ mod reading;
 mod revealers;
 mod shapes;
 mod tiled;
+pub mod tracks;
 mod vtt;
 
 pub use draft::Report;

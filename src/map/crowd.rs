@@ -1,6 +1,6 @@
 //! What a map says of its crowd: how many walk, what they choose, and the sites that they come from and go to.
 
-use super::{Id, Map, Object, Role, cell_of};
+use super::{Catalog, Id, Map, Object, Role, cell_of};
 use anyhow::{Result, ensure};
 use fogwright_runtime::export::Shape;
 use fogwright_runtime::limits::{MAX_REVEALERS, check_count};
@@ -88,6 +88,14 @@ impl Site {
     }
 }
 
+impl Catalog {
+    /// Makes the crowd a load on the fog: if it saw nothing, it sees as the first revealer type.
+    pub fn set_load(&mut self, agents: u32) {
+        self.crowd.agents = agents;
+        self.crowd.revealer_type = self.crowd.revealer_type.or(self.types.first().map(|named| named.id));
+    }
+}
+
 impl Object {
     pub fn site(&self) -> Option<Site> {
         if let Role::Site(site) = self.role { Some(site) } else { None }
@@ -104,7 +112,7 @@ impl Map {
         self.catalog.crowd.agents > 0 || self.catalog.tracks.is_some()
     }
 
-    pub fn agents_reveal(&self) -> bool {
+    pub(super) fn agents_reveal(&self) -> bool {
         self.has_agents() && self.catalog.revealer_type(self.catalog.crowd.revealer_type).is_some()
     }
 

@@ -134,6 +134,12 @@ impl Map {
         })
     }
 
+    /// Whether anything on it reveals.
+    pub fn has_fog(&self) -> bool {
+        self.agents_reveal()
+            || self.objects.values().any(|object| matches!(object.role, Role::Revealer(_) | Role::Area(_)))
+    }
+
     /// The painted grids in local cells, without doors.
     pub fn terrain(&self) -> Terrain {
         let (settings, rect) = (&self.settings, self.settings.rect());

@@ -1,4 +1,4 @@
-use super::{Id, Settings, Site, cells_around, centre_of, direction_of, facing_of, round_to};
+use super::{Id, Settings, Site, SiteKind, cells_around, centre_of, direction_of, facing_of, round_to};
 use fogwright_runtime::export::{Body, Patrol, Shape, Timing};
 use fogwright_runtime::{Cell, Sight};
 use glam::{DMat2, DVec2};
@@ -142,6 +142,11 @@ impl Object {
 
     pub fn is_revealer(&self) -> bool {
         matches!(self.role, Role::Revealer(_))
+    }
+
+    /// Whether its team makes any difference.
+    pub fn has_team(&self) -> bool {
+        !matches!(self.role, Role::Door { .. }) && self.site().is_none_or(|site| site.kind == SiteKind::Spawn)
     }
 
     /// Revealers and hiders, which can walk.

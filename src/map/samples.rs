@@ -9,10 +9,11 @@ pub struct Sample {
 }
 
 /// The editor opens on the first.
-pub const ALL: [Sample; 3] = [
+pub const ALL: [Sample; 4] = [
     Sample { genre: "RTS", name: "Twin Keeps", json: include_str!("../../assets/samples/twin-keeps.fogmap") },
     Sample { genre: "MOBA", name: "Three Lanes", json: include_str!("../../assets/samples/three-lanes.fogmap") },
     Sample { genre: "Stealth", name: "The Vault", json: include_str!("../../assets/samples/the-vault.fogmap") },
+    Sample { genre: "Crowd", name: "The Galleria", json: include_str!("../../assets/samples/the-galleria.fogmap") },
 ];
 
 impl Sample {

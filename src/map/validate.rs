@@ -103,6 +103,7 @@ impl Catalog {
         ensure_distinct("teams have the id", self.teams.iter().map(|team| String::from(team.id)))?;
         // Exports and the command line find these by name.
         ensure_distinct("teams have the name", self.teams.iter().map(|team| &team.name))?;
+        ensure_distinct("budgets have the name", self.presets.budgets.iter().map(|named| &named.name))?;
         ensure_distinct("revealer types have the name", self.types.iter().map(|named| &named.name))?;
         ensure!(self.teams.iter().all(|team| !team.name.is_empty()), "a team needs a name");
         for named in &self.types {

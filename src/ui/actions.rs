@@ -23,6 +23,7 @@ impl App {
             Command::Nudge(..) => !editor.selection.is_empty(),
             Command::Paste => editor.can_paste(),
             Command::ImportAgain => !editor.map().catalog.sources.is_empty(),
+            Command::SaveHeat(_) => editor.play.agents().heat().is_some(),
             _ => true,
         }
     }
@@ -40,6 +41,7 @@ impl App {
             Command::ShowRanges => preferences.ranges,
             Command::ShowMinimap => preferences.minimap,
             Command::LightTheme => preferences.light_theme,
+            Command::ShowHeat => self.editor.map().catalog.heat.display != crate::map::HeatDisplay::Off,
             Command::Crouched => self.editor.play.crouched_targets(),
             _ => return None,
         })
@@ -126,6 +128,10 @@ impl App {
                 let next = self.viewed_team().map_or(0, |team| team + 1);
                 self.canvas.team = self.editor.map().catalog.teams.get(next).map(|team| team.id);
             }
+            Command::LoadTracks => self.load_tracks(false),
+            Command::ShowHeat => self.switch_heat(),
+            Command::SaveHeat(ending) => self.save_heat(ending)?,
+            Command::FitToBudget => self.fit_to_budget()?,
             Command::Palette => self.dialogs.push(Box::new(palette::Palette::default())),
             Command::Shortcuts => self.dialogs.push(Box::new(keys::Sheet::default())),
         }

@@ -10,7 +10,7 @@ use super::preferences::Preferences;
 use super::preview::Preview;
 use super::status::Notice;
 use super::timeline::Clock;
-use super::{canvas, inspector, menus, objects, status, theme, timeline, toolbar};
+use super::{budget, canvas, inspector, menus, objects, status, theme, timeline, toolbar};
 use crate::edit::recovery::{Orphan, Recovery};
 use crate::edit::watch::Watch;
 use crate::edit::{Document, Editor};
@@ -36,6 +36,7 @@ pub struct App {
     pub(super) canvas: Canvas,
     pub(super) clock: Clock,
     pub(super) inspector: Inspector,
+    pub(super) budget: budget::BudgetPanel,
     pub(super) object_list: ObjectList,
     pub(super) dialogs: Vec<Box<dyn Dialog>>,
     pub(super) notice: Option<Notice>,
@@ -75,6 +76,7 @@ impl App {
             canvas: Canvas::default(),
             clock: Clock::default(),
             inspector: Inspector::default(),
+            budget: Default::default(),
             object_list: ObjectList::default(),
             dialogs: Vec::new(),
             notice: None,
@@ -225,6 +227,7 @@ impl eframe::App for App {
             self.warn(outcome);
         }
         dialogs::show(self, ctx);
+        budget::follow(self, ctx);
         egui::CentralPanel::no_frame().show(ui, |ui| canvas::show(self, ui));
 
         if !self.editor.is_mid_gesture() && !ctx.input(|input| input.pointer.any_down()) && !ctx.text_edit_focused() {

@@ -3,7 +3,7 @@
 use super::preview::Pane;
 use super::{App, gizmos, inspector, menus, minimap, status, theme};
 use crate::edit::{Pointer, Tool};
-use crate::gpu::{CameraKind, Guides, Overlay, Projection, Shot, Shows};
+use crate::gpu::{CameraKind, Guides, HeatLayer, Overlay, Projection, Shot, Shows};
 use crate::map::{Id, cell_of, direction_of, looks};
 use anyhow::Result;
 use eframe::egui::{self, Color32, CursorIcon, Event, Key, MouseWheelUnit, PointerButton, Pos2, Rect, Ui, pos2};
@@ -32,6 +32,9 @@ pub struct Canvas {
     last_pointer: Pos2,
     heading: DVec2,
     ghost: Option<(Revealer, Overlay)>,
+    pub heat: HeatLayer,
+    /// The grid point whose heat is read out.
+    pub heat_pin: Option<DVec2>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -57,6 +60,8 @@ impl Default for Canvas {
             last_pointer: Pos2::ZERO,
             heading: DVec2::ZERO,
             ghost: None,
+            heat: HeatLayer::default(),
+            heat_pin: None,
         }
     }
 }
@@ -319,14 +324,10 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     let warning = app.preview.take_warning();
     app.warn(updated.and_then(|_| warning.map_or(Ok(()), |warning| Err(warning.context("drawing without a picture")))));
 
+    let projection = app.projection();
+    app.canvas.heat.update(app.preview.gpu(), &app.editor.play, &projection);
     let units = if app.editor.layers.objects.hidden { Vec::new() } else { app.editor.play.units(team) };
-    let has_fog = app.canvas.shows_fog
-        && app
-            .editor
-            .map()
-            .objects
-            .values()
-            .any(|object| object.is_revealer() || matches!(object.role, crate::map::Role::Area(_)));
+    let has_fog = app.canvas.shows_fog && app.editor.map().has_fog();
     let shot = Shot {
         seconds: app.clock.seconds(&app.editor.play),
         shows: if has_fog { Shows::Fogged } else { Shows::Unfogged },
@@ -338,11 +339,12 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     draw_pictures(app, ui, shot, compared.map(|look| look.name));
     minimap::draw(app, ui, shot);
     gizmos::draw(app, &ui.painter_at(rect), &units);
+    super::crowd::legend::draw(app, ui, &response);
     status::show_notice(app, ui, rect);
     if response.contains_pointer() {
         ui.ctx().set_cursor_icon(app.cursor(ui));
     }
-    if app.clock.is_playing || app.editor.play.is_busy() || app.preview.is_busy() {
+    if app.clock.is_playing || app.editor.play.is_busy() || app.preview.is_busy() || app.canvas.heat.is_busy() {
         ui.ctx().request_repaint();
     }
 }
@@ -352,7 +354,8 @@ fn draw_pictures(app: &mut App, ui: &mut Ui, shot: Shot, compared: Option<String
     let (rect, painter) = (canvas.rect, ui.painter_at(canvas.rect));
     let shot = Shot {
         shows: canvas.channel.unwrap_or(shot.shows),
-        overlay: canvas.ghost.as_ref().map(|(_, overlay)| overlay),
+        overlay: canvas.ghost.as_ref().map(|(_, overlay)| overlay).or(app.budget.overlay.as_ref()),
+        heat: Some(&canvas.heat).filter(|_| app.preferences.tab != inspector::Tab::Budget),
         ..shot
     };
     let part = |from: f32| Rect::from_min_max(pos2(from, 0.0), pos2(1.0, 1.0));

@@ -45,6 +45,11 @@ pub enum Command {
     ResetExplored,
     Crouched,
     NextTeam,
+    LoadTracks,
+    ShowHeat,
+    /// With the file's ending.
+    SaveHeat(&'static str),
+    FitToBudget,
     Palette,
     Shortcuts,
 }
@@ -134,6 +139,7 @@ pub const TABLE: &[(Option<Menu>, &[Entry])] = &[
         entry(Command::Tool(Tool::Door), "Place door", Icon::DoorClosed, &["D"]),
         entry(Command::Tool(Tool::Smoke), "Place smoke", Icon::Cloud, &["K"]),
         entry(Command::Tool(Tool::Area), "Place always-visible area", Icon::ScanEye, &["A"]),
+        entry(Command::Tool(Tool::Site), "Place crowd site", Icon::Store, &["Shift+A"]),
         entry(Command::Tool(Tool::Patrol), "Draw patrol", Icon::Route, &["T"]),
     ]),
     (Some(Menu::Tools), &[entry(Command::Tool(Tool::Walk), "Walk and try doors", Icon::Footprints, &["W"])]),
@@ -160,6 +166,13 @@ pub const TABLE: &[(Option<Menu>, &[Entry])] = &[
         entry(Command::ResetExplored, "Reset explored", Icon::RotateCcw, &["Ctrl+Shift+R"]),
         entry(Command::Crouched, "Crouched targets", Icon::ArrowDownToLine, &["N"]),
         entry(Command::NextTeam, "View as the next team", Icon::Users, &["G"]),
+    ]),
+    (Some(Menu::Play), &[
+        entry(Command::LoadTracks, "Load recorded tracks…", Icon::Waypoints, &[]),
+        entry(Command::ShowHeat, "Heat map", Icon::Flame, &["Shift+H"]),
+        entry(Command::SaveHeat("csv"), "Save the heat map as CSV…", Icon::Sheet, &[]),
+        entry(Command::SaveHeat("png"), "Save the heat map as PNG…", Icon::Image, &[]),
+        entry(Command::FitToBudget, "Fit the fog to its budget…", Icon::Gauge, &[]),
     ]),
     (Some(Menu::Help), &[
         entry(Command::Palette, "Command palette", Icon::Search, &["Ctrl+Shift+P"]),

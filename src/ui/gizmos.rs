@@ -3,7 +3,7 @@
 use super::{App, theme};
 use crate::edit::{Handle, Symmetry, outline};
 use crate::gpu::Projection;
-use crate::map::{Id, Map, Object, Role, corner_of, direction_of};
+use crate::map::{Id, Map, Object, SiteKind, corner_of, direction_of};
 use crate::play::{Pose, Unit};
 use eframe::egui::{self, Color32, Painter, Pos2, Stroke};
 use glam::DVec2;
@@ -56,7 +56,7 @@ pub fn draw(app: &App, painter: &Painter, units: &[Unit]) {
     if let Some(region) = editor.region {
         pen.strong_line(&outline(corner_of(region.min), corner_of(region.max), false), theme::SELECTED);
     }
-    if map.objects.is_empty() {
+    if map.objects.is_empty() && !map.has_agents() {
         let text = "There is no fog until something looks. Place a revealer with the eye tool.";
         caption(painter, app.canvas.rect.center_top() + egui::vec2(0.0, 16.0), egui::Align2::CENTER_TOP, text);
     }
@@ -73,12 +73,7 @@ fn objects(app: &App, pen: &Pen, units: &[Unit]) {
     {
         let color = theme::color(map.catalog.team(object.team).color);
         let pose = editor.play.pose(id, object);
-        pen.shape(
-            app,
-            id,
-            object,
-            if matches!(object.role, Role::Area(_)) { color } else { theme::GIZMO }.gamma_multiply(0.7),
-        );
+        pen.shape(app, id, object, if object.has_team() { color } else { theme::GIZMO }.gamma_multiply(0.7));
         if app.preferences.ranges && viewer.is_none_or(|viewer| viewer == object.team) {
             if editor.play.is_present(id) {
                 pen.line(&range(map, object, pose), Stroke::new(1.0, color.gamma_multiply(0.75)));
@@ -102,6 +97,10 @@ fn objects(app: &App, pen: &Pen, units: &[Unit]) {
         pen.shape(app, id, object, theme::SELECTED);
         // The handles stay where the unit was placed, while it walks.
         pen.line(&range(map, object, pose), Stroke::new(1.0, theme::SELECTED));
+        let spots = object.site().filter(|site| site.kind != SiteKind::Spawn).map_or(0, |site| site.spots);
+        map.points_in(object, spots)
+            .into_iter()
+            .for_each(|spot| pen.ring(spot, 3.5, Stroke::new(1.0, theme::SELECTED)));
         pen.strong_line(&range(map, object, Pose::of(object)), theme::SELECTED);
         pen.dashes(&route(object), Stroke::new(1.5, theme::SELECTED));
         if object.is_unit() {

@@ -2,8 +2,10 @@
 
 mod actions;
 mod app;
+mod budget;
 mod canvas;
 mod commands;
+mod crowd;
 mod dialogs;
 mod export_dialog;
 mod exporting;

@@ -58,11 +58,15 @@ pub fn icon_of(map: &Map, object: &Object) -> Icon {
         }
         Role::Door { .. } => Icon::DoorClosed,
         Role::Area(_) => Icon::ScanEye,
-        Role::Site(site) => match site.kind {
-            SiteKind::Attractor => Icon::Store,
-            SiteKind::Facility => Icon::Toilet,
-            SiteKind::Spawn => Icon::LogIn,
-        },
+        Role::Site(site) => site_icon(site.kind),
+    }
+}
+
+pub fn site_icon(kind: SiteKind) -> Icon {
+    match kind {
+        SiteKind::Attractor => Icon::Store,
+        SiteKind::Facility => Icon::Toilet,
+        SiteKind::Spawn => Icon::LogIn,
     }
 }
 
@@ -122,7 +126,7 @@ fn row(app: &mut App, ui: &mut Ui, index: usize) {
     let object = &map.objects[&id];
     let icon = theme::icon(icon_of(map, object));
     let is_selected = editor.selection.contains(&id);
-    let icon = if is_selected || matches!(object.role, Role::Door { .. }) {
+    let icon = if is_selected || !object.has_team() {
         icon
     } else {
         icon.color(theme::color(map.catalog.team(object.team).color))

@@ -10,6 +10,10 @@ pub const SELECTED: Color32 = Color32::from_rgb(255, 214, 102);
 pub const GIZMO: Color32 = Color32::WHITE;
 pub const GIZMO_SHADOW: Color32 = Color32::from_black_alpha(130);
 pub const MIRROR: Color32 = Color32::from_rgb(120, 225, 255);
+pub const WRONG_CELLS: Color32 = Color32::from_rgb(255, 64, 200);
+pub const PLOT: Color32 = Color32::from_rgb(74, 144, 245);
+pub const WITHIN_BUDGET: Color32 = Color32::from_rgb(46, 170, 104);
+pub const OVER_BUDGET: Color32 = Color32::from_rgb(235, 87, 76);
 pub const ACCENT: Color32 = Color32::from_rgb(47, 111, 222);
 
 pub fn install(ctx: &egui::Context) {

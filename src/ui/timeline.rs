@@ -65,6 +65,8 @@ pub fn show(app: &mut App, ui: &mut Ui) {
                 .suffix(" s")
                 .update_while_editing(false);
             let typed = form::named(ui.add_sized([62.0, 22.0], typed), "Play time");
+            let tracks = play.map().catalog.tracks.as_ref().map_or(0.0, |tracks| tracks.seconds().min(86_400.0));
+            clock.length_seconds = clock.length_seconds.max(tracks.ceil());
             while seconds > clock.length_seconds {
                 clock.length_seconds *= 2.0;
             }

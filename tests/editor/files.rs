@@ -155,7 +155,9 @@ fn an_export_opens_as_a_map_with_the_same_fog_and_exports_to_the_same_bytes() {
     let folder = tempfile::tempdir().unwrap();
     let [first, second] = ["a.fog.json", "b.fog.json"].map(|name| folder.path().join(name));
     for (sample, axes) in samples::ALL.iter().zip([Axes::Godot, Axes::Unity].into_iter().cycle()) {
-        let map = sample.open();
+        let mut map = sample.open();
+        // A crowd is not exported.
+        map.catalog_mut().crowd.agents = 0;
         exported(&map, axes, &first);
         let reopened = open(&first).unwrap();
         exported(&reopened, axes, &second);

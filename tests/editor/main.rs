@@ -1,10 +1,13 @@
 //! One binary for all of the editor's tests, since each takes long to link.
 
+mod budgets;
 mod cli;
 mod crashes;
+mod crowd;
 mod export;
 mod files;
 mod gpu_sight;
+mod heat;
 mod import;
 mod looks;
 mod play;

@@ -4,8 +4,8 @@ use bevy::asset::RenderAssetUsages;
 use bevy::image::ImageSampler;
 use bevy::prelude::*;
 use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
-use fogwright_runtime::export::{Body, Export, Level};
-use fogwright_runtime::{Axes, CellRect, Cpu, HiderId, RevealerId, Sight};
+use fogwright_runtime::export::{Body, Driver, Export, Level};
+use fogwright_runtime::{Axes, CellRect, HiderId, RevealerId, Sight};
 
 /// The fog is drawn at this depth. What lies above it is not dimmed.
 const FOG_Z: f32 = 1.0;
@@ -15,7 +15,7 @@ pub struct FogOfWar {
     pub export: Export,
     pub level: Level,
     pub shown_team: usize,
-    cpu: Cpu,
+    driver: Driver,
 }
 
 /// Its cone points along the entity's up axis.
@@ -54,11 +54,12 @@ pub fn plugin(app: &mut App) {
 }
 
 impl FogOfWar {
-    pub fn new(export: Export, shown_team: usize) -> Result<Self> {
+    pub fn new(mut export: Export, shown_team: usize) -> Result<Self> {
         if export.bounds.grid.axes != Axes::Godot {
             return Err("the export is for Unity's axes; export it with --axes godot".into());
         }
-        Ok(Self { level: Level::new(&export)?, export, shown_team, cpu: Cpu::default() })
+        let budget = export.presets.chosen_named_budget();
+        Ok(Self { level: Level::new(&export)?, driver: Driver::new(&mut export, &budget)?, export, shown_team })
     }
 
     /// Where a grid lies on the screen's plane, if its cells are `scale` map cells wide.
@@ -112,8 +113,8 @@ fn follow_hiders(
 }
 
 fn tick(fog: ResMut<FogOfWar>, hiders: Query<(&Hiding, &mut Visibility)>) -> Result {
-    let FogOfWar { level, cpu, shown_team, .. } = fog.into_inner();
-    level.fog.tick(cpu)?;
+    let FogOfWar { level, driver, shown_team, .. } = fog.into_inner();
+    driver.tick(&mut level.fog)?;
     for (id, mut visibility) in hiders {
         let is_known = level.fog.last_seen(id.0, *shown_team).is_some();
         visibility.set_if_neq(if is_known { Visibility::Inherited } else { Visibility::Hidden });

@@ -9,7 +9,7 @@ mod types;
 mod units;
 mod world;
 
-use fogwright_runtime::Cpu;
+use fogwright_runtime::export::Driver;
 use fogwright_runtime::export::{Export, Level};
 
 /// Changes whenever a function or a struct does.
@@ -19,7 +19,7 @@ pub const FOGWRIGHT_ABI_VERSION: u32 = 1;
 pub struct FogwrightFog {
     export: Export,
     level: Level,
-    cpu: Cpu,
+    driver: Driver,
     /// A call panicked, and may have left the fog half changed.
     is_broken: bool,
 }

@@ -3,8 +3,8 @@
 use crate::FogwrightFog;
 use crate::boundary::{Outcome, answer, given, guard, id_of, items, key_of, nth, text, with_fog};
 use crate::types::{FogwrightCell, FogwrightInfo};
-use fogwright_runtime::export::{Export, Level, bits::Window};
-use fogwright_runtime::{Cell, CellRect, Cpu, Error};
+use fogwright_runtime::export::{Driver, Export, Level, bits::Window};
+use fogwright_runtime::{Cell, CellRect, Error};
 use std::ffi::c_char;
 
 /// Reads an export's text into a fog with its terrain, teams, doors and areas.
@@ -20,13 +20,14 @@ pub unsafe extern "C" fn fogwright_open(
         let out = given(std::ptr::NonNull::new(fog))?;
         unsafe { out.write(std::ptr::null_mut()) };
         let json = std::str::from_utf8(unsafe { items(json.cast(), length) }?);
-        let export = Export::from_json(json.map_err(|cause| Error(format!("it is not UTF-8 text: {cause}")))?)?;
+        let mut export = Export::from_json(json.map_err(|cause| Error(format!("it is not UTF-8 text: {cause}")))?)?;
         let budget = match u32::try_from(budget) {
-            Ok(index) => nth("budget", &export.presets.budgets, index)?.budget,
-            Err(_) => export.presets.chosen_budget(),
+            Ok(index) => nth("budget", &export.presets.budgets, index)?.clone(),
+            Err(_) => export.presets.chosen_named_budget(),
         };
-        let level = Level::without_units(&export, budget)?;
-        let opened = FogwrightFog { export, level, cpu: Cpu::default(), is_broken: false };
+        let level = Level::without_units(&export, budget.budget)?;
+        let driver = Driver::new(&mut export, &budget)?;
+        let opened = FogwrightFog { export, level, driver, is_broken: false };
         unsafe { out.write(Box::into_raw(Box::new(opened))) };
         Ok(())
     })
@@ -67,7 +68,7 @@ pub unsafe extern "C" fn fogwright_info(fog: Option<&mut FogwrightFog>, info: *m
 /// Advances by one tick, and computes the sight that has changed.
 #[unsafe(no_mangle)]
 pub extern "C" fn fogwright_tick(fog: Option<&mut FogwrightFog>) -> bool {
-    with_fog(fog, |fog| fog.level.fog.tick(&mut fog.cpu))
+    with_fog(fog, |fog| fog.driver.tick(&mut fog.level.fog))
 }
 
 pub unsafe fn find<'a>(what: &str, mut names: impl Iterator<Item = &'a String>, name: *const c_char) -> Outcome<u32> {

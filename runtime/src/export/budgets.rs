@@ -68,6 +68,11 @@ impl NamedBudget {
         self.budget.validate()
     }
 
+    /// A table holds sight on the full grid only.
+    pub fn uses_table(&self) -> bool {
+        self.backend == BackendName::Table && self.budget.fog_scale == 1
+    }
+
     /// Run the fog's ticks inside this pool's `install`, and they take no more threads than the budget gives.
     pub fn thread_pool(&self) -> Result<rayon::ThreadPool, Error> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads as usize).build();

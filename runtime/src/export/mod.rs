@@ -2,6 +2,7 @@
 
 pub mod bits;
 mod budgets;
+mod driver;
 pub mod grid;
 pub mod header;
 mod level;
@@ -9,6 +10,7 @@ mod objects;
 mod samples;
 
 pub use budgets::{BackendName, NamedBudget, Softening};
+pub use driver::Driver;
 pub use level::Level;
 pub use objects::*;
 pub use samples::Sample;
@@ -187,6 +189,11 @@ impl Presets {
             require!(chosen < count.max(1), "presets.{what} is {chosen}, but there are only {count} {what}s");
         }
         self.budgets.iter().try_for_each(NamedBudget::validate)
+    }
+
+    /// The preset of [`Self::chosen_budget`].
+    pub fn chosen_named_budget(&self) -> NamedBudget {
+        self.budgets.get(self.budget).cloned().unwrap_or_default()
     }
 
     /// The budget in use; exact fog if there is none.

@@ -2,6 +2,7 @@ use super::{Block, Table, bytes_of_span, half_width};
 use crate::export::{Export, grid};
 use crate::{Cell, CellRect, Error, Mask, Revealer, require};
 use rustc_hash::FxHashMap;
+use std::borrow::Cow;
 use std::collections::{BTreeSet, VecDeque};
 
 /// The memory for inflated blocks. Past it the oldest go.
@@ -13,7 +14,7 @@ type Key = (usize, Cell);
 /// Reads an export's tables, inflating only the blocks that revealers stand in.
 #[derive(Debug)]
 pub struct Lookup<'a> {
-    export: &'a Export,
+    export: Cow<'a, Export>,
     switched_doors: BTreeSet<usize>,
     inflated: FxHashMap<Key, Vec<u8>>,
     oldest_first: VecDeque<Key>,
@@ -22,6 +23,19 @@ pub struct Lookup<'a> {
 
 impl<'a> Lookup<'a> {
     pub fn new(export: &'a Export) -> Self {
+        Self::of(Cow::Borrowed(export))
+    }
+
+    pub fn owning(export: Export) -> Self {
+        Self::of(Cow::Owned(export))
+    }
+
+    /// The tables' text and their inflated blocks.
+    pub fn bytes(&self) -> usize {
+        self.export.tables.iter().flat_map(|table| &table.blocks).map(String::len).sum::<usize>() + self.inflated_bytes
+    }
+
+    fn of(export: Cow<'a, Export>) -> Self {
         let (switched_doors, inflated, oldest_first) = Default::default();
         Self { export, switched_doors, inflated, oldest_first, inflated_bytes: 0 }
     }
@@ -37,7 +51,7 @@ impl<'a> Lookup<'a> {
 
     /// What the revealer reveals, exactly as a backend gives it, or why the tables cannot say.
     pub fn mask(&mut self, revealer: &Revealer) -> Result<Mask, Error> {
-        let (export, source) = (self.export, revealer.cell);
+        let (export, source) = (&*self.export, revealer.cell);
         let Some(table) = export.tables.iter().position(|table| table.layout.serves(revealer)) else {
             return Err(no_table_for(export, revealer));
         };

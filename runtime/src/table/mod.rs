@@ -4,9 +4,11 @@
 //! bits over a window that they all share, XORed with the record before. Neighbours see much the same, so few bits are
 //! set. Beyond the radius a record repeats the one before, which costs nothing; a lookup masks those bits away.
 
+mod backend;
 mod bake;
 mod lookup;
 
+pub use backend::TableBackend;
 pub use bake::Baker;
 pub use lookup::Lookup;
 

@@ -10,8 +10,9 @@ use glam::Vec2;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-/// How far off a wanderer's goal is, in seconds of walking.
-const WANDER_SECONDS: Range<f32> = 4.0..20.0;
+/// How far a wanderer looks, in seconds of walking, and at how many points on the way at most.
+const WANDER_SECONDS: Range<f32> = 5.0..25.0;
+const MOST_PROBES: f32 = 64.0;
 /// How much of the choice of a point in a gate is chance, so that a crowd spreads over a passage.
 const SCATTER: f32 = 0.4;
 
@@ -116,7 +117,7 @@ impl Mind {
         self.behaviour = Some(behaviour);
         match behaviour {
             Behaviour::Rest => self.wait_ticks = stay_ticks,
-            Behaviour::Wander => self.errand = Some(self.stroll(island, world)),
+            Behaviour::Wander => self.errand = Some(self.stroll(world)),
             Behaviour::Visit | Behaviour::Facility => {
                 let kind = if behaviour == Behaviour::Visit { SiteKind::Attractor } else { SiteKind::Facility };
                 let venue = choose_by_weight(appeal(kind), world.rng);
@@ -125,16 +126,20 @@ impl Mind {
         }
     }
 
-    fn stroll(&self, island: u32, world: &mut World) -> Errand {
+    /// Part of the way along the most open of a few directions, so that wanderers do not gather at walls.
+    fn stroll(&self, world: &mut World) -> Errand {
         let (ways, rng) = (&world.layout.ways, &mut *world.rng);
-        let somewhere = |_| {
-            let way = (Vec2::new(rng.f32(), rng.f32()) - 0.5).normalize_or(Vec2::X);
-            let seconds = WANDER_SECONDS.start + (WANDER_SECONDS.end - WANDER_SECONDS.start) * rng.f32();
-            let cell = cell_at(self.aim + way * (seconds * world.cells_a_second).max(2.0));
-            ways.room_at(cell).filter(|&room| ways.island_of(room) == island).map(|_| point_in(cell, rng))
+        let seconds = WANDER_SECONDS.start + (WANDER_SECONDS.end - WANDER_SECONDS.start) * rng.f32();
+        let reach = (seconds * world.cells_a_second).max(2.0);
+        let spacing = (reach / MOST_PROBES).max(0.9);
+        let probe = |_| {
+            let step = (Vec2::new(rng.f32(), rng.f32()) - 0.5).normalize_or(Vec2::X) * spacing;
+            let points = (1..=(reach / spacing) as u16).map(|count| self.aim + step * f32::from(count));
+            (points.take_while(|&point| ways.room_at(cell_at(point)).is_some()).count(), step)
         };
-        // Where all around is wall, the goal is off the map, and the stroll ends as any does that leads nowhere.
-        Errand { goal: (0..8).find_map(somewhere).unwrap_or(Vec2::NEG_ONE), guide: Guide::Sight, stay_ticks: 0 }
+        let (free, step) = (0..3).map(probe).max_by_key(|&(free, _)| free).unwrap_or_default();
+        let cell = cell_at(self.aim + step * (free as f32 * (0.5 + 0.5 * rng.f32())).ceil());
+        Errand { goal: point_in(cell, rng), guide: Guide::Sight, stay_ticks: 0 }
     }
 
     /// To a free waiting spot, or else for a short look around.

@@ -3,34 +3,43 @@
 use glam::Vec2;
 
 /// A bell ends this many deviations out, at 0.1% of its height.
-const REACH: f32 = 3.75;
+pub const REACH: f32 = 3.75;
+/// In a maximum the parts that are cut off do not add up, so there it can end at 0.3%.
+pub const PEAK_REACH: f32 = 3.4;
 
 /// Where a bell stands, and its height.
 pub type Bell = (Vec2, f32);
 
-/// Draws each bell into a row-major grid. Its cost follows the bells' area.
+/// Draws each bell into a row-major grid, out to `reach` deviations. Its cost follows the bells' area.
 pub fn stamp<T>(
     grid: &mut [T],
     [columns, rows]: [usize; 2],
-    deviation: f32,
+    [deviation, reach]: [f32; 2],
     bells: impl Iterator<Item = Bell>,
     combine: impl Fn(&mut T, f32),
 ) {
+    const LANES: usize = 4;
     let (mut across, mut down) = (Vec::new(), Vec::new());
     for (centre, height) in bells {
-        let (left, top) =
-            (profile(&mut across, centre.x, deviation, columns), profile(&mut down, centre.y, deviation, rows));
+        let left = profile(&mut across, centre.x, [deviation, reach], columns);
+        let top = profile(&mut down, centre.y, [deviation, reach], rows);
+        // Whole groups make a loop of vector instructions alone, except at the grid's east end.
+        across.resize(across.len().next_multiple_of(LANES).min(columns - left), 0.0);
+        let (groups, rest) = across.as_chunks::<LANES>();
         for (row, weight) in grid[top * columns..].chunks_exact_mut(columns).zip(&down) {
-            let weight = weight * height;
-            row[left..].iter_mut().zip(&across).for_each(|(value, part)| combine(value, weight * part));
+            let (weight, (grouped, others)) = (weight * height, row[left..][..across.len()].as_chunks_mut::<LANES>());
+            for (values, &parts) in grouped.iter_mut().zip(groups) {
+                (0..LANES).for_each(|lane| combine(&mut values[lane], weight * parts[lane]));
+            }
+            others.iter_mut().zip(rest).for_each(|(value, part)| combine(value, weight * part));
         }
     }
 }
 
 /// Fills `weights` with a bell's heights at the samples that it reaches among `count`, and returns the first of those.
-fn profile(weights: &mut Vec<f32>, centre: f32, deviation: f32, count: usize) -> usize {
-    let first = (((centre - REACH * deviation) + 1.0) as usize).min(count);
-    let end = (((centre + REACH * deviation) + 1.0) as usize).min(count);
+fn profile(weights: &mut Vec<f32>, centre: f32, [deviation, reach]: [f32; 2], count: usize) -> usize {
+    let first = (((centre - reach * deviation) + 1.0) as usize).min(count);
+    let end = (((centre + reach * deviation) + 1.0) as usize).min(count);
     // Each height is the one before it times a ratio, and so is each ratio. That takes three exponentials in all.
     let (rate, offset) = (-0.5 / f64::from(deviation).powi(2), first as f64 - f64::from(centre));
     let (mut height, mut ratio) = ((rate * offset * offset).exp(), (rate * (2.0 * offset + 1.0)).exp());
@@ -103,8 +112,12 @@ impl Lattice {
         let deviation = (Self::POINTS_A_DEVIATION.powi(2) - SHARING_VARIANCE).sqrt();
         let (mut blurred, mut weights) = (vec![0.0; length * samples], Vec::new());
         for (sample, sums) in blurred.chunks_exact_mut(length).enumerate() {
-            let first =
-                profile(&mut weights, sample as f32 / self.spacing + Self::MARGIN, deviation, lines.len() / length);
+            let first = profile(
+                &mut weights,
+                sample as f32 / self.spacing + Self::MARGIN,
+                [deviation, REACH],
+                lines.len() / length,
+            );
             for (line, weight) in lines[first * length..].chunks_exact(length).zip(&weights) {
                 let weight = weight * Self::POINTS_A_DEVIATION / deviation;
                 sums.iter_mut().zip(line).for_each(|(sum, value)| *sum += weight * value);

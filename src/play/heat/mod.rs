@@ -57,12 +57,14 @@ impl Heat {
         match (self.lattice, combine) {
             (Some(lattice), _) => bells.for_each(|bell| lattice.add(&mut self.kept, bell)),
             (None, Combine::Density) => {
-                bells::stamp(&mut self.kept, self.size, self.deviation, bells, |sum, part| *sum += f64::from(part))
+                bells::stamp(&mut self.kept, self.size, [self.deviation, bells::REACH], bells, |sum, part| {
+                    *sum += f64::from(part)
+                })
             }
             (None, Combine::Peak) => {
                 let mut strongest = vec![0.0; self.kept.len()];
                 let keep_most = |most: &mut f32, part| *most = if part > *most { part } else { *most };
-                bells::stamp(&mut strongest, self.size, self.deviation, bells, keep_most);
+                bells::stamp(&mut strongest, self.size, [self.deviation, bells::PEAK_REACH], bells, keep_most);
                 for (heat, now) in self.kept.iter_mut().zip(strongest) {
                     *heat = if accumulated { *heat + f64::from(now) } else { heat.max(now.into()) };
                 }

@@ -1,4 +1,4 @@
-//! The map's lists: materials, layers, teams, revealer types and the fog's budget.
+//! The map's lists: materials, layers, teams and revealer types.
 
 use super::object;
 use crate::map::{Id, MapMaterial, RevealerType, Senses, Team, round_to, unique_name};
@@ -182,17 +182,4 @@ pub fn types(app: &mut App, ui: &mut Ui) {
     } else if let Some(index) = chosen.filter(|_| remove) {
         app.edit("Remove revealer type", |map| map.remove_type(types[index].id));
     }
-}
-
-pub fn budget(app: &mut App, ui: &mut Ui) {
-    let rows = |form: &mut form::Form, budget: &mut fogwright_runtime::Budget| {
-        form.choice("Fog resolution", &mut budget.fog_scale, &[(1, "Full"), (2, "1/2"), (4, "1/4"), (8, "1/8")]);
-        form.slider_within("Update every", &mut budget.update_interval, 1..=30, 1..=3000, " ticks");
-        form.slider_within("Move threshold", &mut budget.move_threshold, 0..=8, 0..=2048, " cells");
-        form.number("Revealers a tick", &mut budget.revealers_per_tick, 0..=100_000, 1.0, "")
-            .on_hover_text("0 is no cap");
-    };
-    let presets = &app.editor.map().catalog.presets;
-    let (chosen, budget) = (presets.budget, presets.chosen_budget());
-    app.edit_part(ui, budget, rows, |map, budget| map.catalog_mut().presets.budgets[chosen].budget = budget);
 }

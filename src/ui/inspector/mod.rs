@@ -21,10 +21,19 @@ pub enum Tab {
     Edit,
     Map,
     Look,
+    Crowd,
+    Budget,
     History,
 }
 
-const TABS: [(Tab, &str); 4] = [(Tab::Edit, "Tool"), (Tab::Map, "Map"), (Tab::Look, "Look"), (Tab::History, "History")];
+const TABS: [(Tab, &str); 6] = [
+    (Tab::Edit, "Tool"),
+    (Tab::Map, "Map"),
+    (Tab::Look, "Look"),
+    (Tab::Crowd, "Crowd"),
+    (Tab::Budget, "Budget"),
+    (Tab::History, "History"),
+];
 
 #[derive(Default)]
 pub struct Inspector {
@@ -42,6 +51,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     ui.add_space(3.0);
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
+        ui.spacing_mut().button_padding.x = 2.0;
         let width = ui.available_width() / TABS.len() as f32 - 2.0;
         for (tab, name) in TABS {
             if form::named(
@@ -61,6 +71,8 @@ pub fn show(app: &mut App, ui: &mut Ui) {
             Tab::Edit => tool::show(app, ui),
             Tab::Map => settings::show(app, ui),
             Tab::Look => look::show(app, ui),
+            Tab::Crowd => super::crowd::show(app, ui),
+            Tab::Budget => super::budget::show(app, ui),
             Tab::History => history::show(app, ui),
         }
         ui.add_space(12.0);

@@ -78,6 +78,7 @@ fn carry_over(before: &Object, after: &Object, object: &mut Object) {
     }
     match (before.role, after.role, &mut object.role) {
         (Role::Revealer(old), Role::Revealer(new), Role::Revealer(own)) if old.type_id != new.type_id => *own = new,
+        (Role::Site(old), Role::Site(new), Role::Site(own)) => carry!(old, new, own: kind, weight, spots, heat),
         (Role::Hider(old), Role::Hider(new), Role::Hider(own)) => {
             carry!(old, new, own: height, width, stealthy, remembered)
         }
@@ -95,7 +96,7 @@ fn carry_over(before: &Object, after: &Object, object: &mut Object) {
 
 fn placement(form: &mut Form, map: &Map, object: &mut Object) {
     form.text("Name", &mut object.name);
-    if !matches!(object.role, Role::Door { .. }) {
+    if object.has_team() {
         form.dropdown(
             "Team",
             &mut object.team,
@@ -141,6 +142,7 @@ fn role(form: &mut Form, map: &Map, object: &mut Object, own_senses: &mut Option
             form.switch("Stealthy", &mut body.stealthy).on_hover_text("Only a detector sees it");
             form.switch("Building", &mut body.remembered).on_hover_text("It stays as last seen");
         }
+        (Role::Site(site), _) => crate::ui::crowd::site_rows(form, site),
         (Role::Door { material, closed, .. }, _) => {
             form.dropdown(
                 "Material",

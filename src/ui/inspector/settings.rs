@@ -61,7 +61,6 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     section(ui, "Sight layers", false, |ui| catalog::layers(app, ui));
     section(ui, "Teams", false, |ui| catalog::teams(app, ui));
     section(ui, "Revealer types", false, |ui| catalog::types(app, ui));
-    section(ui, "Fog budget", false, |ui| catalog::budget(app, ui));
 }
 
 fn reshape(app: &mut App, ui: &mut Ui) {

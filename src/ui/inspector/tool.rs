@@ -2,7 +2,7 @@
 
 use super::{catalog, object};
 use crate::edit::{Brush, Form as Figure, Ink, Options, Sculpt, Tool, Turn};
-use crate::map::Map;
+use crate::map::{Map, SiteKind};
 use crate::ui::form::{self, Form};
 use crate::ui::{App, Command, theme, toolbar};
 use eframe::egui::{self, Ui};
@@ -69,6 +69,9 @@ fn options(form: &mut Form, tool: Tool, options: &mut Options, map: &Map) {
                 form.choice("New ones are", &mut options.revealer_type, &types);
             }
         }
+        Tool::Site => {
+            _ = form.choice("New ones are", &mut options.site_kind, &SiteKind::ALL.map(|kind| (kind, kind.name())))
+        }
         Tool::Fill | Tool::Polygon | Tool::Hider | Tool::Area => {}
         Tool::Select | Tool::Region | Tool::Door | Tool::Smoke | Tool::Patrol | Tool::Walk => form.note(tool.hint()),
     }
@@ -89,7 +92,9 @@ fn options(form: &mut Form, tool: Tool, options: &mut Options, map: &Map) {
         }
         form.slider_within("Line, in cells", &mut options.line_cells, 1..=16, 1..=Brush::LARGEST, "");
     }
-    if matches!(tool, Tool::Revealer | Tool::Hider | Tool::Area) {
+    if matches!(tool, Tool::Revealer | Tool::Hider | Tool::Area)
+        || (tool == Tool::Site && options.site_kind == SiteKind::Spawn)
+    {
         form.choice(
             "On team",
             &mut options.team,

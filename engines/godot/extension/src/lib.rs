@@ -1,7 +1,7 @@
 //! The runtime as a Godot class. It has the methods of `table_fog.gd`, so that a `FogwrightWorld` takes either.
 
-use fogwright_runtime::export::{Body, Export, Level, bits};
-use fogwright_runtime::{Cell, Cone, Cpu, Error, Revealer};
+use fogwright_runtime::export::{Body, Driver, Export, Level, bits};
+use fogwright_runtime::{Cell, Cone, Error, Revealer};
 use godot::prelude::*;
 use slotmap::{Key, KeyData};
 use std::collections::HashMap;
@@ -21,7 +21,7 @@ struct FogwrightDynamicFog {
 struct State {
     export: Export,
     level: Level,
-    cpu: Cpu,
+    driver: Driver,
     bodies: HashMap<i64, (usize, Body)>,
     /// Until an obstacle changes.
     solid: Option<PackedByteArray>,
@@ -29,13 +29,14 @@ struct State {
 
 impl State {
     fn new(text: &str, budget: i64) -> Result<Self, Error> {
-        let export = Export::from_json(text)?;
+        let mut export = Export::from_json(text)?;
         let budget = match usize::try_from(budget) {
-            Ok(index) => export.presets.budgets.get(index).ok_or(Error(format!("there is no budget {index}")))?.budget,
-            Err(_) => export.presets.chosen_budget(),
+            Ok(index) => export.presets.budgets.get(index).ok_or(Error(format!("there is no budget {index}")))?.clone(),
+            Err(_) => export.presets.chosen_named_budget(),
         };
-        let level = Level::without_units(&export, budget)?;
-        Ok(Self { export, level, cpu: Cpu::default(), bodies: HashMap::new(), solid: None })
+        let level = Level::without_units(&export, budget.budget)?;
+        let driver = Driver::new(&mut export, &budget)?;
+        Ok(Self { export, level, driver, bodies: HashMap::new(), solid: None })
     }
 }
 
@@ -149,7 +150,7 @@ impl FogwrightDynamicFog {
 
     #[func]
     fn tick(&mut self) -> GString {
-        self.surely(|state| problem(state.level.fog.tick(&mut state.cpu)))
+        self.surely(|state| problem(state.driver.tick(&mut state.level.fog)))
     }
 
     /// `layer` is a `FogwrightTableFog.Layer`.
