@@ -3,7 +3,7 @@
 use super::{Catalog, Id, Map, Object, Role, cell_of};
 use anyhow::{Result, ensure};
 use fogwright_runtime::export::Shape;
-use fogwright_runtime::limits::{MAX_REVEALERS, check_count};
+use fogwright_runtime::limits::check_count;
 use glam::DVec2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -142,11 +142,10 @@ impl Map {
         check_count("agents", agents as usize, MAX_AGENTS as usize)?;
         ensure!((0.01..=1000.0).contains(&speed), "the crowd's speed must be from 0.01 to 1000, not {speed}");
         ensure!((0.0..=3600.0).contains(&stay_seconds), "the crowd's stay must be from 0 to 3600 s");
-        if revealer_type.is_some() {
-            ensure!(self.catalog.revealer_type(revealer_type).is_some(), "the crowd's type is not among the types");
-            let placed = self.objects.values().filter(|object| object.is_revealer()).count();
-            check_count("revealers, with the crowd,", placed + agents as usize, MAX_REVEALERS)?;
-        }
+        ensure!(
+            revealer_type.is_none() || self.catalog.revealer_type(revealer_type).is_some(),
+            "the crowd's type is not among the types"
+        );
         self.catalog.heat.validate()?;
         self.catalog.tracks.iter().try_for_each(super::PlacedTracks::validate)
     }

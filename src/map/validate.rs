@@ -46,10 +46,11 @@ impl Map {
     }
 
     fn check_revealer_count(&self) -> Result<()> {
-        if self.objects.len() > limits::MAX_REVEALERS {
+        let agents = if self.agents_reveal() { self.catalog.crowd.agents as usize } else { 0 };
+        if self.objects.len() + agents > limits::MAX_REVEALERS {
             check_count(
                 "revealers",
-                self.objects.values().filter(|object| object.is_revealer()).count(),
+                self.objects.values().filter(|object| object.is_revealer()).count() + agents,
                 limits::MAX_REVEALERS,
             )?;
         }

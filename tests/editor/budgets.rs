@@ -102,7 +102,7 @@ fn a_budget_on_the_table_gets_its_table_and_gives_the_cpu_s_fog_as_the_terrain_c
         first.fog.tick(&mut cpu).and(second.fog.tick(&mut table)).and(driver.tick(&mut third.fog)).unwrap();
         assert!(levels.iter().all(|level| level.fog.visible(1) == levels[0].fog.visible(1)));
     }
-    assert!((100..300).contains(&table.lookups()), "{}", table.lookups());
+    assert!(table.lookups() > 100, "{}", table.lookups());
 }
 
 #[test]

@@ -83,6 +83,8 @@ fn a_loaded_export_has_the_editors_fog_and_true_cached_sight() {
     for sample in samples::ALL {
         let mut map = sample.open();
         map.edit_objects(map.ids_where(|_| true), |object| object.patrol.phase_seconds = 0.0);
+        // A crowd is not exported.
+        map.catalog_mut().crowd.agents = 0;
         let guard = map.ids_where(|object| !object.patrol.waypoints.is_empty());
         // In the editor a patrol has already turned to its first walk.
         map.edit_objects(guard, |object| object.patrol.waypoints[0].wait_seconds = 1.0);
