@@ -94,7 +94,8 @@ pub struct View {
     smoothed: wgpu::TextureView,
     is_smoothed: bool,
     drawn_scene: Option<(Frame, u64, u64)>,
-    drawn_air: Option<(Air, [u64; 3], Vec<Unit>)>,
+    drawn_air: Option<(Air, [u64; 3])>,
+    drawn_units: Vec<Unit>,
     /// Of the ground and the obstacles, when they were last drawn.
     pub triangles: u32,
 }
@@ -122,6 +123,7 @@ impl View {
             is_smoothed: false,
             drawn_scene: None,
             drawn_air: None,
+            drawn_units: Vec::new(),
             triangles: 0,
         }
     }
@@ -151,8 +153,8 @@ impl View {
         let scene_inputs = has_scene.then_some((frame, stage.version, dress.version));
         let (overlay, heat) =
             (shot.overlay.map_or(0, |overlay| overlay.version), shot.heat.map_or(0, |heat| heat.version));
-        let air_inputs = Some((air, [dress.fog_version, overlay, heat], shot.units.to_vec()));
-        if self.drawn_scene == scene_inputs && self.drawn_air == air_inputs {
+        let air_inputs = Some((air, [dress.fog_version, overlay, heat]));
+        if self.drawn_scene == scene_inputs && self.drawn_air == air_inputs && self.drawn_units == shot.units {
             return;
         }
 
@@ -162,6 +164,7 @@ impl View {
             after_pass("scene");
         }
         (self.drawn_scene, self.drawn_air) = (scene_inputs, air_inputs);
+        shot.units.clone_into(&mut self.drawn_units);
         gpu.submit(|encoder| self.composite(encoder, &pass, shot.overlay));
         after_pass("composite");
         if let Some(heat) = shot.heat.filter(|heat| has_scene && heat.grid().is_some()) {

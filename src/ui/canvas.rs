@@ -326,7 +326,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
 
     let projection = app.projection();
     app.canvas.heat.update(app.preview.gpu(), &app.editor.play, &projection);
-    let units = if app.editor.layers.objects.hidden { Vec::new() } else { app.editor.play.units(team) };
+    let units = if app.editor.layers.objects.hidden { Default::default() } else { app.preview.units.clone() };
     let has_fog = app.canvas.shows_fog && app.editor.map().has_fog();
     let shot = Shot {
         seconds: app.clock.seconds(&app.editor.play),

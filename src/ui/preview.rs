@@ -3,12 +3,14 @@
 use super::preferences::{Preferences, SightBackend};
 use crate::edit::Editor;
 use crate::gpu::{Dress, Gpu, GpuSight, Quality, Renderer, Shot, Stage, View};
-use crate::play::{Caster, Play};
+use crate::map::Map;
+use crate::play::{Caster, Play, Unit};
 use anyhow::Result;
 use eframe::egui::TextureId;
 use eframe::egui_wgpu::RenderState;
 use fogwright_runtime::look::Look;
 use glam::UVec2;
+use std::rc::Rc;
 use std::time::Duration;
 
 /// A long replay takes this much of each frame.
@@ -57,6 +59,10 @@ pub struct Preview {
     compared: Option<Dress>,
     panes: [(View, Shown); 3],
     sight: Option<GpuSight>,
+    /// As of the latest update.
+    pub units: Rc<[Unit]>,
+    /// The map and the viewer that the units were listed for.
+    listed: Option<(Map, Option<usize>)>,
 }
 
 impl Preview {
@@ -69,6 +75,8 @@ impl Preview {
             compared: None,
             panes: [(); 3].map(|()| (View::new(&gpu, UVec2::ONE), Shown { state: state.clone(), registered: None })),
             sight: None,
+            units: Rc::default(),
+            listed: None,
             state: state.clone(),
             renderer,
             stage,
@@ -112,6 +120,7 @@ impl Preview {
         } else if wants_gpu && self.sight.is_none() {
             self.sight = Some(GpuSight::new(gpu));
         }
+        let was_busy = editor.play.is_busy();
         let caster = self.sight.as_mut().map(|sight| sight as &mut dyn Caster);
         let changes = editor.play.update(editor.document.map(), caster, PLAY_TIME_A_FRAME)?;
         self.stage.hides_obstacles = editor.layers.obstacles.hidden;
@@ -120,6 +129,10 @@ impl Preview {
         let quality = if gpu.is_software() && !preferences.full_quality { Quality::LIGHT } else { Quality::FULL };
         let fade = if changes.jumped { f64::INFINITY } else { seconds };
         let map = editor.map();
+        let listed = Some((map.clone(), team));
+        if std::mem::replace(&mut self.listed, listed) != self.listed || was_busy || changes.stepped {
+            self.units = editor.play.units(team).into();
+        }
         self.compared =
             compared.map(|_| self.compared.take().unwrap_or_else(|| Dress::new(renderer, &self.stage, quality)));
         for (dress, look) in

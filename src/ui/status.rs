@@ -38,21 +38,19 @@ pub fn show_notice(app: &mut App, ui: &mut Ui, canvas: egui::Rect) {
 pub fn show(app: &mut App, ui: &mut Ui) {
     ui.horizontal(|ui| {
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            let (gpu, stats) = (app.preview.gpu(), app.editor.play.fog().stats());
-            let adapter = format!(
-                "{}{}",
-                gpu.name(),
-                if gpu.is_software() {
-                    "\nA software adapter, so the picture is drawn at a lower quality."
-                } else {
-                    ""
-                }
-            );
-            let detail = format!(
-                "Drawing on {adapter}\n{} revealers, of which {} were recomputed at the last tick",
-                stats.revealers, stats.recomputed
-            );
-            ui.weak(if app.preview.uses_gpu_sight() { "Sight: GPU" } else { "Sight: CPU" }).on_hover_text(detail);
+            let backend = ui.weak(if app.preview.uses_gpu_sight() { "Sight: GPU" } else { "Sight: CPU" });
+            backend.on_hover_ui(|ui| {
+                let (gpu, stats) = (app.preview.gpu(), app.editor.play.fog().stats());
+                ui.label(format!(
+                    "Drawing on {}{}",
+                    gpu.name(),
+                    if gpu.is_software() { ", a software adapter" } else { "" }
+                ));
+                ui.label(format!(
+                    "{} revealers, of which {} were recomputed at the last tick",
+                    stats.revealers, stats.recomputed
+                ));
+            });
             ui.separator();
             ui.label(cursor_text(app));
             ui.separator();
