@@ -1,4 +1,4 @@
-//! The Fogwright editor. Dependencies point one way: `ui`, `cli` -> `gpu`, `edit`, `import`, `export` -> `play` -> `map`.
+//! The Fogwright editor. Dependencies point one way: `ui`, `cli` -> `gpu`, `edit`, `analysis`, `import`, `export` -> `play` -> `map`.
 
 pub mod analysis;
 pub mod cli;

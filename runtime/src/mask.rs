@@ -1,4 +1,5 @@
 use crate::{Cell, CellRect};
+use fearless_simd::{Level, dispatch};
 use std::ops::Range;
 
 /// One bit per cell over a rectangle of the map; cells outside it read as unset.
@@ -61,6 +62,27 @@ impl Mask {
 
     pub fn count(&self) -> u64 {
         self.words.iter().map(|word| u64::from(word.count_ones())).sum()
+    }
+
+    /// The number of cells that are set in both.
+    pub fn count_common(&self, other: &Self) -> u32 {
+        // Counting a word's bits is one instruction only among the processor's later features.
+        dispatch!(Level::new(), _ => self.count_common_words(other))
+    }
+
+    #[inline(always)]
+    fn count_common_words(&self, other: &Self) -> u32 {
+        let (rect, mut count) = (self.rect.intersect(other.rect), 0);
+        let (own_stride, other_stride) = (Self::words_per_row(self.rect), Self::words_per_row(other.rect));
+        // Rows are a few words long, so the inner loop goes down a column.
+        for column in 0..Self::words_per_row(rect) {
+            let own = &self.words[self.word_index(rect.min) + column..];
+            let others = &other.words[other.word_index(rect.min) + column..];
+            for row in 0..rect.rows() {
+                count += (own[row * own_stride] & others[row * other_stride]).count_ones();
+            }
+        }
+        count
     }
 
     /// Adds the cells of `other`, whose rectangle lies inside this one.

@@ -1,5 +1,6 @@
 //! The sight rule, written plainly: one line per cell. Every other backend is tested against it.
 
+use crate::limits::MAX_RADIUS_CELLS;
 use crate::{Backend, Cell, Kind, Mask, Material, Revealer, Rule, Terrain};
 use rayon::prelude::*;
 
@@ -28,6 +29,41 @@ pub fn reveals(terrain: &Terrain, revealer: &Revealer, cell: Cell) -> bool {
     }
     let viewer = Viewer::new(terrain, revealer);
     viewer.line_is_clear(cell) || viewer.is_lit_wall(cell)
+}
+
+/// One line of sight. Its heights are in steps.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Line {
+    pub eye: i32,
+    pub end: i32,
+    /// `None` if the line is clear. A wall's face can be revealed although the line to it is stopped.
+    pub stop: Option<Stop>,
+}
+
+/// A cell that stops a line. There may be more.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Stop {
+    pub cell: Cell,
+    pub cause: Cause,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Cause {
+    /// The cell's solid or brush.
+    Obstacle,
+    /// Its ground rises above the line.
+    Ground,
+    /// Its level is above the revealer's.
+    Level,
+}
+
+/// The line to a cell, whatever the radius and the cone. `None` if an end is off the map, or past the radius limit.
+pub fn line(terrain: &Terrain, revealer: &Revealer, cell: Cell) -> Option<Line> {
+    let is_on_map = terrain.rect().contains(revealer.cell) && terrain.rect().contains(cell);
+    (is_on_map && (cell - revealer.cell).length_squared() <= MAX_RADIUS_CELLS.pow(2).into()).then(|| {
+        let viewer = Viewer::new(terrain, revealer);
+        Line { eye: viewer.eye, end: viewer.end_height(cell), stop: viewer.stop(cell) }
+    })
 }
 
 /// The terrain as it exists for one revealer that is on the map.
@@ -99,8 +135,20 @@ impl<'a> Viewer<'a> {
     }
 
     pub(crate) fn line_is_clear(&self, end: Cell) -> bool {
+        self.stop(end).is_none()
+    }
+
+    fn stopper(&self, cell: Cell) -> Stop {
+        Stop { cell, cause: if self.ground(cell) >= self.closing_ground { Cause::Level } else { Cause::Obstacle } }
+    }
+
+    fn higher_ground(&self, at: &Crossing) -> Stop {
+        Stop { cell: if self.ground(at.v) > self.ground(at.u) { at.v } else { at.u }, cause: Cause::Ground }
+    }
+
+    fn stop(&self, end: Cell) -> Option<Stop> {
         if self.holds(end, Kind::Brush) || self.ground(end) >= self.closing_ground {
-            return false;
+            return Some(self.stopper(end));
         }
         let start = self.revealer.cell;
         let offset = end - start;
@@ -119,7 +167,8 @@ impl<'a> Viewer<'a> {
             let (stops_u, stops_v) = (self.is_stopper(at.u, &at), self.is_stopper(at.v, &at));
             let above_line = |cell| self.ground(cell) * at.n > at.line;
             if self.ground_counts && (stops_u || above_line(at.u)) && (stops_v || above_line(at.v)) {
-                return false;
+                let stopper = stops_u.then_some(at.u).or(stops_v.then_some(at.v));
+                return Some(stopper.map_or_else(|| self.higher_ground(&at), |cell| self.stopper(cell)));
             }
             let stopped = match (2 * at.r).cmp(&at.n) {
                 std::cmp::Ordering::Less => stops_u,
@@ -131,11 +180,14 @@ impl<'a> Viewer<'a> {
                 }
             };
             if stopped {
-                return false;
+                return Some(self.stopper(if stops_u && 2 * at.r <= at.n { at.u } else { at.v }));
             }
         }
-        let under_ground = |at: Crossing| self.ground(at.u) * (at.n - at.r) + self.ground(at.v) * at.r > at.line;
-        !(self.ground_counts && (family(dx, dy, x, y).any(under_ground) || family(dy, dx, y, x).any(under_ground)))
+        if !self.ground_counts {
+            return None;
+        }
+        let under_ground = |at: &Crossing| self.ground(at.u) * (at.n - at.r) + self.ground(at.v) * at.r > at.line;
+        family(dx, dy, x, y).chain(family(dy, dx, y, x)).find(under_ground).map(|at| self.higher_ground(&at))
     }
 
     fn is_lit_wall(&self, cell: Cell) -> bool {

@@ -2,7 +2,9 @@
 
 mod bench;
 mod bench_budget;
+mod check;
 mod export;
+mod exposure;
 mod heat;
 mod import;
 mod render;
@@ -43,6 +45,10 @@ pub enum Command {
     Render(render::Render),
     /// Write the heat that a crowd or recorded tracks leave
     Heat(Box<heat::Heat>),
+    /// Count, for each open cell, the cells from which it is seen
+    Exposure(exposure::Exposure),
+    /// List a map's problems and try its pinned checks; the exit status is 1 if any is found or fails
+    Check(check::Check),
     /// Time the sight backends and the drawing passes on a map
     Bench(bench::Bench),
 }
@@ -72,6 +78,8 @@ impl Command {
             Self::Sight(command) => command.run(),
             Self::Render(command) => command.run(),
             Self::Heat(command) => command.run(),
+            Self::Exposure(command) => command.run(),
+            Self::Check(command) => command.run(),
             Self::Bench(command) => command.run(),
         }?;
         let output = if as_json { format!("{:#}\n", summary.json).into_bytes() } else { summary.output };

@@ -2,6 +2,7 @@
 
 mod document;
 mod handles;
+mod measure;
 mod paint;
 mod place;
 pub mod recovery;
@@ -16,6 +17,7 @@ pub mod watch;
 
 pub use document::{Document, MOST_UNDO_BYTES};
 pub use handles::{Handle, edit_senses};
+pub use measure::Marks;
 pub use region::Turn;
 pub use stamp::{Brush, outline};
 pub use symmetry::Symmetry;
@@ -81,6 +83,7 @@ pub struct Editor {
     pub region: Option<CellRect>,
     /// `None` while it is off the canvas.
     pub pointer: Option<Pointer>,
+    pub marks: Marks,
     tool: Tool,
     gesture: Option<Box<dyn Gesture>>,
     clipboard: Option<region::Clip>,
@@ -97,6 +100,7 @@ impl Editor {
             selection: BTreeSet::new(),
             region: None,
             pointer: None,
+            marks: Marks::default(),
             tool: Tool::default(),
             gesture: None,
             clipboard: None,
@@ -162,6 +166,7 @@ impl Editor {
             (_, Some(brush)) => Box::new(strokes::Stroke::begin(self, pointer, brush)?),
             (Tool::Fill, _) => return self.fill(pointer).map(|()| self.document.commit()),
             (Tool::Walk, _) => return self.walk_to(pointer),
+            (Tool::Measure, _) => self.begin_measure(pointer),
             (Tool::Select, _) => {
                 self.grab(pointer, |_| true).unwrap_or_else(|| Box::new(select::BoxSelect::new(self, pointer)))
             }
@@ -202,6 +207,7 @@ impl Editor {
 
     /// Cancels the gesture; or else goes back to the select tool; or else clears the selection.
     pub fn escape(&mut self) -> Result<()> {
+        self.marks.line.take_if(|_| self.tool == Tool::Measure);
         if self.cancel_gesture() {
             return Ok(());
         }

@@ -27,6 +27,7 @@ pub enum Tool {
     Site,
     Patrol,
     Walk,
+    Measure,
 }
 
 impl Tool {
@@ -51,6 +52,7 @@ impl Tool {
             Self::Area => "Drag a box that a team always sees.",
             Self::Site => "Drag a box that the crowd goes to, or starts in.",
             Self::Patrol => "Click a unit, then each point of its patrol. Double-click or Enter ends it.",
+            Self::Measure => "Drag from a revealer or a point to what it looks at. Drag either end to move it.",
             Self::Walk => {
                 "Click a unit, then where it should go, or use the arrow keys. Click a door to open or close it."
             }

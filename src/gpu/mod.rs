@@ -31,7 +31,7 @@ pub use dress::Dress;
 pub use fog_cost::{DrawingCost, FogDrawing};
 pub use heat::HeatLayer;
 pub use renderer::{Quality, Renderer};
-pub use sight::GpuSight;
+pub use sight::{GpuSight, sight_backend};
 pub use stage::Stage;
 pub use still::Still;
 pub use textures::noise_picture;

@@ -228,6 +228,14 @@ impl Backend for GpuSight {
     }
 }
 
+/// A new backend on the GPU, or without one on the CPU.
+pub fn sight_backend(gpu: Option<&Gpu>) -> Box<dyn Backend> {
+    match gpu {
+        Some(gpu) => Box::new(GpuSight::new(gpu)),
+        None => Box::new(fogwright_runtime::Cpu::default()),
+    }
+}
+
 /// `None` for a revealer off the map.
 fn job(terrain: &Terrain, revealer: &Revealer, first_word: u32) -> Option<Job> {
     let window = Some(revealer.window(terrain.rect())).filter(|window| !window.is_empty())?;

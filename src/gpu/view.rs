@@ -53,6 +53,11 @@ impl Overlay {
         gpu.write(&texture, own, own, texels);
         Self { cells, texture, version: next_version() }
     }
+
+    /// One texel for each of the `blocks` of `side` x `side` cells.
+    pub fn of_blocks(gpu: &Gpu, blocks: CellRect, side: i32, texels: &[[u8; 4]]) -> Self {
+        Self { cells: CellRect::new(blocks.min * side, blocks.max * side), ..Self::new(gpu, blocks, texels) }
+    }
 }
 
 #[derive(Clone, Copy)]

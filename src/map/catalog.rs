@@ -1,5 +1,6 @@
 //! The lists that cells and objects refer to: materials, layers, teams, revealer types and presets.
 
+use super::checks::Checks;
 use super::{
     CrowdSettings, ExportSettings, GroundPicture, HeatSettings, Id, PlacedTracks, Senses, Settings, Source, looks,
     object::is_default,
@@ -17,6 +18,8 @@ pub struct Catalog {
     /// Never empty.
     pub teams: Vec<Team>,
     pub types: Vec<RevealerType>,
+    #[serde(default, skip_serializing_if = "Checks::is_empty")]
+    pub checks: Checks,
     /// Has a look and a budget at least.
     pub presets: Presets,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -141,6 +144,7 @@ impl Catalog {
             layers: layers.collect(),
             teams: teams.collect(),
             types: types.collect(),
+            checks: Checks::default(),
             presets,
             reference: None,
             crowd: CrowdSettings::default(),

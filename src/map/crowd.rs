@@ -112,7 +112,7 @@ impl Map {
         self.catalog.crowd.agents > 0 || self.catalog.tracks.is_some()
     }
 
-    pub(super) fn agents_reveal(&self) -> bool {
+    pub fn agents_reveal(&self) -> bool {
         self.has_agents() && self.catalog.revealer_type(self.catalog.crowd.revealer_type).is_some()
     }
 

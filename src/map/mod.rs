@@ -1,6 +1,7 @@
 //! The document and its file.
 
 mod catalog;
+pub mod checks;
 mod crowd;
 mod export_settings;
 pub mod file;
@@ -186,12 +187,11 @@ impl Map {
         self.catalog_mut().crowd.revealer_type.take_if(|used| *used == id);
         self.edit_objects(
             self.ids_where(|object| matches!(object.role, Role::Revealer(own) if own.type_id == Some(id))),
-            |object| {
-                let mut overrides = Overrides::default();
-                overrides.record(&Senses::default(), &before.senses_of(object).unwrap_or_default());
-                object.role = Role::Revealer(overrides);
-            },
+            |object| object.role = Role::Revealer(Overrides::of(&before.senses_of(object).unwrap_or_default())),
         );
+        for check in self.catalog_mut().checks.pinned.iter_mut().filter(|check| check.viewer.type_id == Some(id)) {
+            check.viewer = Overrides::of(&before.senses(&check.viewer));
+        }
     }
 
     pub fn ids_where(&self, test: impl Fn(&Object) -> bool) -> Vec<Id> {

@@ -125,6 +125,13 @@ impl Overrides {
     pub fn following(type_id: Option<Id>) -> Self {
         Self { type_id, ..Self::default() }
     }
+
+    /// These values, without a type.
+    pub fn of(senses: &Senses) -> Self {
+        let mut overrides = Self::default();
+        overrides.record(&Senses::default(), senses);
+        overrides
+    }
 }
 
 impl Object {

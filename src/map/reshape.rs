@@ -58,6 +58,7 @@ impl Map {
                 .iter_mut()
                 .for_each(|waypoint| waypoint.offset = rescale(waypoint.offset.into()).into());
         });
+        map.catalog_mut().checks.move_places(|point| rescale(point - north_west));
         if let Some(reference) = &mut Arc::make_mut(&mut map.catalog).reference {
             (reference.corner, reference.width_cells) =
                 (rescale(reference.corner - north_west), reference.width_cells * scale);

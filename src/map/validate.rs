@@ -41,6 +41,7 @@ impl Map {
         self.settings.validate()?;
         self.catalog.validate(&self.settings)?;
         self.validate_crowd()?;
+        self.catalog.checks.validate(self)?;
         self.check_revealer_count()?;
         self.objects.values().try_for_each(|object| self.validate_object(object))
     }

@@ -13,6 +13,7 @@ pub mod patrol;
 mod replay;
 mod units;
 pub mod walking;
+mod watchers;
 
 pub use agents::{Agent, Agents};
 pub use masks::Caster;
@@ -111,9 +112,14 @@ impl Play {
 
     /// The map's full grids, with its doors as they are at time 0.
     pub fn starting_terrain(map: &Map) -> Result<Terrain> {
+        Self::terrain_at(map, 0.0)
+    }
+
+    /// The map's full grids, with its doors as they are at a time if nobody switches them.
+    pub fn terrain_at(map: &Map, seconds: f64) -> Result<Terrain> {
         let mut fog = Fog::new(map.terrain(), map.catalog.teams.len(), Budget::default())?;
         let (mut cast, mut set) =
-            (Cast::default(), Set { map, fog: &mut fog, seconds: 0.0, changed_cells: &mut Vec::new() });
+            (Cast::default(), Set { map, fog: &mut fog, seconds, changed_cells: &mut Vec::new() });
         map.ids_where(|object| matches!(object.role, Role::Door { .. }))
             .into_iter()
             .try_for_each(|door| cast.recast(&mut set, door))?;

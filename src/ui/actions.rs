@@ -93,6 +93,8 @@ impl App {
             Command::Escape => editor.escape()?,
             Command::Turn(turn) => editor.turn(turn)?,
             Command::Nudge(x, y) => editor.nudge(DVec2::new(x.into(), y.into()))?,
+            Command::Tool(Tool::Measure) => self.open_analysis(super::analyse::Page::Probe)?,
+            Command::Analyse(page) => self.open_analysis(page)?,
             Command::Tool(tool) => {
                 preferences.tab = Tab::Edit;
                 self.clock.is_playing |= tool == Tool::Walk;

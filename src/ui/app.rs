@@ -1,5 +1,6 @@
 //! The window's state, and the order of a frame.
 
+use super::analyse::Analyse;
 use super::canvas::Canvas;
 use super::commands::Command;
 use super::dialogs::{self, Dialog, Question};
@@ -33,6 +34,7 @@ pub struct App {
     pub editor: Editor,
     pub(super) preferences: Preferences,
     pub(super) preview: Preview,
+    pub(super) analyse: Analyse,
     pub(super) canvas: Canvas,
     pub(super) clock: Clock,
     pub(super) inspector: Inspector,
@@ -73,6 +75,7 @@ impl App {
             )?,
             editor,
             preferences,
+            analyse: Analyse::default(),
             canvas: Canvas::default(),
             clock: Clock::default(),
             inspector: Inspector::default(),
@@ -108,6 +111,7 @@ impl App {
         self.generation += 1;
         self.exporting = Default::default();
         self.canvas = Canvas::default();
+        self.analyse = Analyse::for_map(self.editor.map());
         self.inspector.forget_map();
         self.clock = Clock::for_map(self.editor.map());
     }

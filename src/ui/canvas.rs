@@ -321,6 +321,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         .and_then(|name| looks::available(&app.editor.map().catalog).into_iter().find(|look| look.name == *name));
     let updated = app.preview.update(&mut app.editor, &app.preferences, team, compared.as_ref(), seconds);
     app.update_ghost(matches!(updated, Ok(true)));
+    app.update_analyses(ui.ctx());
     let warning = app.preview.take_warning();
     app.warn(updated.and_then(|_| warning.map_or(Ok(()), |warning| Err(warning.context("drawing without a picture")))));
 
@@ -340,6 +341,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     minimap::draw(app, ui, shot);
     gizmos::draw(app, &ui.painter_at(rect), &units);
     super::crowd::legend::draw(app, ui, &response);
+    super::analyse::draw(app, ui);
     status::show_notice(app, ui, rect);
     if response.contains_pointer() {
         ui.ctx().set_cursor_icon(app.cursor(ui));
@@ -354,7 +356,12 @@ fn draw_pictures(app: &mut App, ui: &mut Ui, shot: Shot, compared: Option<String
     let (rect, painter) = (canvas.rect, ui.painter_at(canvas.rect));
     let shot = Shot {
         shows: canvas.channel.unwrap_or(shot.shows),
-        overlay: canvas.ghost.as_ref().map(|(_, overlay)| overlay).or(app.budget.overlay.as_ref()),
+        overlay: canvas
+            .ghost
+            .as_ref()
+            .map(|(_, overlay)| overlay)
+            .or(app.budget.overlay.as_ref())
+            .or(app.analyse.overlay()),
         heat: Some(&canvas.heat).filter(|_| app.preferences.tab != inspector::Tab::Budget),
         ..shot
     };

@@ -1,5 +1,6 @@
 //! The one table of commands, behind the menus, the keys, the toolbars, the palette and the shortcut sheet.
 
+use super::analyse::Page;
 use crate::edit::{Tool, Turn};
 use lucide_icons::Icon;
 
@@ -50,6 +51,7 @@ pub enum Command {
     /// With the file's ending.
     SaveHeat(&'static str),
     FitToBudget,
+    Analyse(Page),
     Palette,
     Shortcuts,
 }
@@ -61,11 +63,12 @@ pub enum Menu {
     Tools,
     View,
     Play,
+    Analyse,
     Help,
 }
 
 impl Menu {
-    pub const ALL: [Self; 6] = [Self::File, Self::Edit, Self::Tools, Self::View, Self::Play, Self::Help];
+    pub const ALL: [Self; 7] = [Self::File, Self::Edit, Self::Tools, Self::View, Self::Play, Self::Analyse, Self::Help];
 }
 
 pub struct Entry {
@@ -142,7 +145,10 @@ pub const TABLE: &[(Option<Menu>, &[Entry])] = &[
         entry(Command::Tool(Tool::Site), "Place crowd site", Icon::Store, &["Shift+A"]),
         entry(Command::Tool(Tool::Patrol), "Draw patrol", Icon::Route, &["T"]),
     ]),
-    (Some(Menu::Tools), &[entry(Command::Tool(Tool::Walk), "Walk and try doors", Icon::Footprints, &["W"])]),
+    (Some(Menu::Tools), &[
+        entry(Command::Tool(Tool::Walk), "Walk and try doors", Icon::Footprints, &["W"]),
+        entry(Command::Tool(Tool::Measure), "Measure and probe sight", Icon::Ruler, &["M"]),
+    ]),
     (Some(Menu::View), &[
         entry(Command::Fit, "Fit the map", Icon::Maximize, &["Ctrl+0"]),
         entry(Command::ZoomIn(true), "Zoom in", Icon::ZoomIn, &["Ctrl+Equals", "Ctrl+Plus"]),
@@ -173,6 +179,17 @@ pub const TABLE: &[(Option<Menu>, &[Entry])] = &[
         entry(Command::SaveHeat("csv"), "Save the heat map as CSV…", Icon::Sheet, &[]),
         entry(Command::SaveHeat("png"), "Save the heat map as PNG…", Icon::Image, &[]),
         entry(Command::FitToBudget, "Fit the fog to its budget…", Icon::Gauge, &[]),
+    ]),
+    (Some(Menu::Analyse), &[
+        entry(Command::Analyse(Page::Problems), "Problems and pinned checks", Icon::ListChecks, &["F8"]),
+        entry(Command::Analyse(Page::Probe), "Why is this hidden?", Icon::Ruler, &[]),
+        entry(Command::Analyse(Page::SeenFrom), "Seen from where?", Icon::Crosshair, &[]),
+        entry(Command::Analyse(Page::Exposure), "Exposure", Icon::Sun, &[]),
+        entry(Command::Analyse(Page::BestSpots), "Best spots", Icon::MapPin, &[]),
+        entry(Command::Analyse(Page::Patrols), "Watched time and blind spots", Icon::Timer, &[]),
+        entry(Command::Analyse(Page::Route), "Where a route is seen", Icon::Route, &[]),
+        entry(Command::Analyse(Page::Fairness), "Fairness", Icon::Scale, &[]),
+        entry(Command::Analyse(Page::Rules), "Compare rules", Icon::GitCompare, &[]),
     ]),
     (Some(Menu::Help), &[
         entry(Command::Palette, "Command palette", Icon::Search, &["Ctrl+Shift+P"]),

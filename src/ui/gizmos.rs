@@ -13,7 +13,7 @@ use lucide_icons::Icon;
 const MOST_OBJECTS: usize = 300;
 const MOST_MARKS: usize = 3000;
 
-struct Pen<'a> {
+pub struct Pen<'a> {
     painter: &'a Painter,
     map: &'a Map,
     projection: Projection,
@@ -29,7 +29,7 @@ pub fn caption(painter: &Painter, position: Pos2, anchor: egui::Align2, text: &s
 
 pub fn draw(app: &App, painter: &Painter, units: &[Unit]) {
     let (editor, map) = (&app.editor, app.editor.map());
-    let pen = Pen { painter, map, projection: app.projection(), corner: app.canvas.rect.min };
+    let pen = Pen::new(app, painter);
     let (min, max, centre) =
         (corner_of(map.settings.rect().min), corner_of(map.settings.rect().max), map.settings.centre());
     pen.line(&outline(min, max, false), Stroke::new(1.0, theme::GIZMO.gamma_multiply(0.3)));
@@ -144,8 +144,12 @@ fn route(object: &Object) -> Vec<DVec2> {
     object.waypoints().chain(object.waypoints().take(closes.into())).collect()
 }
 
-impl Pen<'_> {
-    fn at(&self, point: DVec2) -> Option<Pos2> {
+impl<'a> Pen<'a> {
+    pub fn new(app: &'a App, painter: &'a Painter) -> Self {
+        Self { painter, map: app.editor.map(), projection: app.projection(), corner: app.canvas.rect.min }
+    }
+
+    pub fn at(&self, point: DVec2) -> Option<Pos2> {
         self.projection.ground_to_screen(self.map, point).map(|at| self.corner + egui::vec2(at.x as f32, at.y as f32))
     }
 
@@ -166,25 +170,25 @@ impl Pen<'_> {
             .collect()
     }
 
-    fn line(&self, points: &[DVec2], stroke: Stroke) {
+    pub fn line(&self, points: &[DVec2], stroke: Stroke) {
         self.runs(points).into_iter().for_each(|run| _ = self.painter.line(run, stroke));
     }
 
     /// It shows on light ground and on dark.
-    fn strong_line(&self, points: &[DVec2], color: Color32) {
+    pub fn strong_line(&self, points: &[DVec2], color: Color32) {
         self.line(points, Stroke::new(3.5, theme::GIZMO_SHADOW));
         self.line(points, Stroke::new(1.5, color));
     }
 
-    fn dashes(&self, points: &[DVec2], stroke: Stroke) {
+    pub fn dashes(&self, points: &[DVec2], stroke: Stroke) {
         self.runs(points).iter().for_each(|run| self.painter.extend(egui::Shape::dashed_line(run, stroke, 5.0, 4.0)));
     }
 
-    fn dot(&self, point: DVec2, radius: f32, color: Color32) {
+    pub fn dot(&self, point: DVec2, radius: f32, color: Color32) {
         self.at(point).into_iter().for_each(|at| _ = self.painter.circle_filled(at, radius, color));
     }
 
-    fn ring(&self, point: DVec2, radius: f32, stroke: Stroke) {
+    pub fn ring(&self, point: DVec2, radius: f32, stroke: Stroke) {
         self.at(point).into_iter().for_each(|at| _ = self.painter.circle_stroke(at, radius, stroke));
     }
 

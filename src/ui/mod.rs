@@ -1,6 +1,7 @@
 //! All of egui. It turns input into calls on the [`Editor`](crate::edit::Editor), and shows what the renderer drew.
 
 mod actions;
+mod analyse;
 mod app;
 mod budget;
 mod canvas;

@@ -52,6 +52,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
                 ));
             });
             ui.separator();
+            super::analyse::show_badge(app, ui);
             ui.label(cursor_text(app));
             ui.separator();
             ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| activity(app, ui));

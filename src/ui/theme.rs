@@ -14,6 +14,8 @@ pub const WRONG_CELLS: Color32 = Color32::from_rgb(255, 64, 200);
 pub const PLOT: Color32 = Color32::from_rgb(74, 144, 245);
 pub const WITHIN_BUDGET: Color32 = Color32::from_rgb(46, 170, 104);
 pub const OVER_BUDGET: Color32 = Color32::from_rgb(235, 87, 76);
+pub const GOOD: Color32 = Color32::from_rgb(70, 200, 120);
+pub const BAD: Color32 = Color32::from_rgb(255, 92, 84);
 pub const ACCENT: Color32 = Color32::from_rgb(47, 111, 222);
 
 pub fn install(ctx: &egui::Context) {

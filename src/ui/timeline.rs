@@ -79,6 +79,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
             if scrubbed.changed() || typed.changed() {
                 play.seek(tick_at(seconds));
             }
+            super::analyse::draw_on_timeline(app, ui, scrubbed.rect, app.clock.length_seconds);
         });
     });
     ui.add_space(1.0);

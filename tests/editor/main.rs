@@ -1,5 +1,6 @@
 //! One binary for all of the editor's tests, since each takes long to link.
 
+mod analysis;
 mod budgets;
 mod cli;
 mod crashes;

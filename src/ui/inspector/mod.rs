@@ -21,15 +21,17 @@ pub enum Tab {
     Edit,
     Map,
     Look,
+    Analyse,
     Crowd,
     Budget,
     History,
 }
 
-const TABS: [(Tab, &str); 6] = [
+const TABS: [(Tab, &str); 7] = [
     (Tab::Edit, "Tool"),
     (Tab::Map, "Map"),
     (Tab::Look, "Look"),
+    (Tab::Analyse, "Analyse"),
     (Tab::Crowd, "Crowd"),
     (Tab::Budget, "Budget"),
     (Tab::History, "History"),
@@ -49,13 +51,12 @@ impl Inspector {
 
 pub fn show(app: &mut App, ui: &mut Ui) {
     ui.add_space(3.0);
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         ui.spacing_mut().button_padding.x = 2.0;
-        let width = ui.available_width() / TABS.len() as f32 - 2.0;
         for (tab, name) in TABS {
             if form::named(
-                ui.add_sized([width, 24.0], egui::Button::selectable(app.preferences.tab == tab, name)),
+                ui.add(egui::Button::selectable(app.preferences.tab == tab, name).min_size(egui::vec2(0.0, 24.0))),
                 &format!("{name} tab"),
             )
             .clicked()
@@ -73,6 +74,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
             Tab::Look => look::show(app, ui),
             Tab::Crowd => super::crowd::show(app, ui),
             Tab::Budget => super::budget::show(app, ui),
+            Tab::Analyse => super::analyse::show_tab(app, ui),
             Tab::History => history::show(app, ui),
         }
         ui.add_space(12.0);

@@ -73,7 +73,9 @@ fn options(form: &mut Form, tool: Tool, options: &mut Options, map: &Map) {
             _ = form.choice("New ones are", &mut options.site_kind, &SiteKind::ALL.map(|kind| (kind, kind.name())))
         }
         Tool::Fill | Tool::Polygon | Tool::Hider | Tool::Area => {}
-        Tool::Select | Tool::Region | Tool::Door | Tool::Smoke | Tool::Patrol | Tool::Walk => form.note(tool.hint()),
+        Tool::Select | Tool::Region | Tool::Door | Tool::Smoke | Tool::Patrol | Tool::Walk | Tool::Measure => {
+            form.note(tool.hint())
+        }
     }
     let has_ink = matches!(tool, Tool::Fill | Tool::Shape | Tool::Polygon);
     if has_ink {

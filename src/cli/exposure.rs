@@ -1,0 +1,98 @@
+use super::{Summary, ensure_distinct, open};
+use crate::analysis::exposure::{self, Measure};
+use crate::analysis::{Meter, viewer_of};
+use crate::gpu::{Gpu, sight_backend};
+use crate::map::Senses;
+use crate::play::Play;
+use crate::progress::Progress;
+use anyhow::{Context, Result};
+use clap::ValueEnum;
+use fogwright_runtime::Sight;
+use serde_json::json;
+use std::io::IsTerminal;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+#[derive(Clone, Copy, PartialEq, ValueEnum, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
+enum BackendName {
+    Cpu,
+    Gpu,
+}
+
+#[derive(clap::Args)]
+pub struct Exposure {
+    /// A map or an export
+    file: PathBuf,
+    /// A 16-bit grey PNG with a pixel for each cell, north up, and 0 for solids; or a table, if it ends in .csv
+    #[arg(short, long, value_name = "MAP.png")]
+    output: PathBuf,
+    /// How far the revealer in each cell sees, in world units
+    #[arg(long, value_parser = length, allow_negative_numbers = true)]
+    radius: f64,
+    /// What to count for each open cell
+    #[arg(long, default_value = "seen")]
+    measure: Measure,
+    /// The height of its eye [default: 1.8]
+    #[arg(long, value_name = "HEIGHT", value_parser = length, allow_negative_numbers = true)]
+    eye: Option<f64>,
+    /// How far above the ground it looks [default: 1.8]
+    #[arg(long, value_name = "HEIGHT", value_parser = length, allow_negative_numbers = true)]
+    target: Option<f64>,
+    /// [default: one for each core]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+    #[arg(long, default_value = "cpu")]
+    backend: BackendName,
+}
+
+fn length(text: &str) -> Result<f64> {
+    text.parse()
+        .ok()
+        .filter(|length: &f64| length.is_finite() && *length >= 0.0)
+        .context("it must be a number, 0 or more")
+}
+
+impl Exposure {
+    pub(super) fn run(self) -> Result<Summary> {
+        ensure_distinct(&self.file, &self.output)?;
+        rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from)).build_global()?;
+        let map = open(&self.file)?;
+        let standing = Sight::with_radius(self.radius);
+        let sight = Sight {
+            eye_height: self.eye.unwrap_or(standing.eye_height),
+            target_height: self.target.unwrap_or(standing.target_height),
+            ..standing
+        };
+        sight.validate(map.settings.bounds.cell_size)?;
+        let gpu = (self.backend == BackendName::Gpu).then(Gpu::headless).transpose()?;
+        let new_backend = || sight_backend(gpu.as_ref());
+
+        let viewer = viewer_of(&map, &Senses { sight, detector: false });
+        let mut exposure = exposure::Exposure::new(Play::starting_terrain(&map)?, viewer, self.measure);
+        let (progress, is_watched, mut shown) = (Progress::default(), std::io::stderr().is_terminal(), 0);
+        let counted = exposure.complete(&new_backend, Meter::new(&progress), &mut |_| {
+            let percent = (100.0 * progress.done()) as u32;
+            if is_watched && std::mem::replace(&mut shown, percent) != percent {
+                eprint!("{percent}%\r");
+            }
+        });
+        gpu.iter().try_for_each(Gpu::check).and(counted)?;
+        let field = exposure.field();
+        field.save(&map.settings, &self.output, Meter::new(&progress))?;
+
+        let (open_cells, mean) = (field.count(|_| true), field.mean());
+        let [lowest, highest] = [field.known().min(), field.known().max()].map(Option::unwrap_or_default);
+        Ok(Summary::new(
+            format!(
+                "Wrote {}: {open_cells} open cells, from {lowest} to {highest}, {mean:.1} on average",
+                self.output.display()
+            ),
+            json!({
+                "output": self.output.to_string_lossy(), "columns": field.rect.columns(), "rows": field.rect.rows(),
+                "measure": self.measure, "backend": self.backend,
+                "open_cells": open_cells, "lowest": lowest, "highest": highest, "mean": mean,
+            }),
+        ))
+    }
+}
