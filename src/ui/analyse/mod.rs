@@ -234,8 +234,9 @@ impl App {
             analyse.exposure = Arc::default();
         }
         if let Some(question) = analyse.question.filter(|_| is_quiet) {
-            let (gpu, exposure) =
-                (self.preview.uses_gpu_sight().then(|| self.preview.gpu().clone()), Arc::clone(&analyse.exposure));
+            // On a software adapter one batch would hold up the window's drawing for seconds.
+            let gpu = Some(self.preview.gpu()).filter(|gpu| self.preview.uses_gpu_sight() && !gpu.is_software());
+            let (gpu, exposure) = (gpu.cloned(), Arc::clone(&analyse.exposure));
             analyse.answers.ask(&question, map, move |(_, question), map, progress, show_partial| {
                 let new_backend = || sight_backend(gpu.as_ref());
                 // The lock is not held during the work, so counts that a fault left half-done are never used again.
