@@ -72,7 +72,7 @@ fn outline(pixel: vec2<f32>, position: vec3<f32>, normal: vec3<f32>, depth: f32)
         let other_depth = textureLoad(scene_depth, vec2<i32>(there), 0).x;
         let drop = dot(position - position_at(there, max(other_depth, 1e-9)), normal);
         let fold = dot(normal, textureLoad(scene_normal, vec2<i32>(there), 0).xyz * 2.0 - 1.0);
-        let edge = max(smoothstep(0.7, 1.3, drop / max(pixel_size, 0.1)), smoothstep(0.6, 0.45, fold));
+        let edge = max(smoothstep(0.7, 1.3, drop / max(pixel_size, 0.1)), falling(0.45, 0.6, fold));
         found = max(found, f32(other_depth < depth) * edge);
     }
     return found * air.outline_pixels / reach;

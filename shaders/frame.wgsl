@@ -58,6 +58,11 @@ fn position_in(size: vec2<f32>, pixel: vec2<f32>, depth: f32) -> vec3<f32> {
     return near.xyz / near.w + frame.origin;
 }
 
+// From 1 down to 0. Some drivers leave `smoothstep` with its edges swapped undefined.
+fn falling(low: f32, high: f32, value: f32) -> f32 {
+    return 1.0 - smoothstep(low, high, value);
+}
+
 fn gamma_from_linear(color: vec3<f32>) -> vec3<f32> {
     let safe = max(color, vec3(0.0));
     return select(1.055 * pow(safe, vec3(1.0 / 2.4)) - 0.055, safe * 12.92, safe <= vec3(0.0031308));

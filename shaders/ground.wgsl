@@ -41,11 +41,12 @@ fn vertex(@builtin(vertex_index) index: u32, @location(0) node: vec4<f32>) -> Va
 
 fn built_in_albedo(world: vec2<f32>, height: f32, normal: vec3<f32>) -> vec3<f32> {
     let broad = textureSample(noise, repeating, world / 83.0).xy - 0.5;
-    let fine = textureSample(noise, repeating, world / 7.0).xyz - 0.5;
+    // From afar the fine layer would show its repeats.
+    let fine = (textureSample(noise, repeating, world / 7.0).xyz - 0.5) * falling(0.2, 0.7, fwidth(world.x));
     let altitude = (height - frame.relief.x) / (frame.relief.y - frame.relief.x) + broad.x * 0.55 * frame.variation;
     let meadow = mix(frame.low_color, frame.high_color, saturate(altitude));
     let strata = 1.0 + 0.16 * frame.variation * sin(height * frame.cell_size * 5.0 + broad.y * 14.0);
-    let rock = smoothstep(0.84, 0.77, normal.y + (fine.x * 0.35 + fine.z * 0.15) * frame.variation);
+    let rock = falling(0.77, 0.84, normal.y + (fine.x * 0.35 + fine.z * 0.15) * frame.variation);
     return mix(meadow, frame.cliff_color * strata, rock) * (1.0 + (broad.y * 0.5 + fine.y * 0.35 + fine.z * 0.75) * frame.variation);
 }
 
@@ -84,7 +85,7 @@ fn fragment(in: Varying) -> Surface {
     let held = textureSample(cover, clamped, uv);
     let edge = max(fwidth(held.a), 0.02);
     let covered = smoothstep(0.45 - edge, 0.45 + edge, held.a);
-    let rim = 1.0 + 0.5 * smoothstep(0.95, 0.45, held.a) * in.has_props;
+    let rim = 1.0 + 0.5 * falling(0.45, 0.95, held.a) * in.has_props;
     albedo = mix(albedo, held.rgb / max(held.a, 1e-3) * rim, covered);
     normal = normalize(mix(normal, smooth_normal, covered * 0.6));
 

@@ -26,7 +26,7 @@ pub fn install(ctx: &egui::Context) {
     // Ctrl with +, - and 0 belongs to the canvas.
     ctx.options_mut(|options| options.zoom_with_keyboard = false);
     ctx.style_mut_of(Theme::Dark, |style| {
-        restyle(style, [0x1c1f26, 0x252932, 0x12141a, 0x2f3440, 0x3c4352, 0x333844, 0xd9dde5])
+        restyle(style, [0x1c1f26, 0x252932, 0x12141a, 0x363c4a, 0x454d5e, 0x333844, 0xd9dde5])
     });
     ctx.style_mut_of(Theme::Light, |style| {
         restyle(style, [0xf1f2f5, 0xfafbfc, 0xffffff, 0xdfe2e8, 0xcfd4dd, 0xcdd1d9, 0x1b1f27])

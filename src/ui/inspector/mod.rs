@@ -31,10 +31,10 @@ const TABS: [(Tab, &str); 7] = [
     (Tab::Edit, "Tool"),
     (Tab::Map, "Map"),
     (Tab::Look, "Look"),
+    (Tab::History, "History"),
     (Tab::Analyse, "Analyse"),
     (Tab::Crowd, "Crowd"),
     (Tab::Budget, "Budget"),
-    (Tab::History, "History"),
 ];
 
 #[derive(Default)]
@@ -51,20 +51,18 @@ impl Inspector {
 
 pub fn show(app: &mut App, ui: &mut Ui) {
     ui.add_space(3.0);
-    ui.horizontal_wrapped(|ui| {
-        ui.spacing_mut().item_spacing.x = 2.0;
-        ui.spacing_mut().button_padding.x = 2.0;
-        for (tab, name) in TABS {
-            if form::named(
-                ui.add(egui::Button::selectable(app.preferences.tab == tab, name).min_size(egui::vec2(0.0, 24.0))),
-                &format!("{name} tab"),
-            )
-            .clicked()
-            {
-                app.preferences.tab = tab;
+    for row in TABS.chunks(4) {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            let width = (ui.available_width() + 3.0) / row.len() as f32 - 3.0;
+            for &(tab, name) in row {
+                let button = egui::Button::new(name).selected(app.preferences.tab == tab);
+                if form::named(ui.add_sized([width.floor(), 23.0], button), &format!("{name} tab")).clicked() {
+                    app.preferences.tab = tab;
+                }
             }
-        }
-    });
+        });
+    }
     ui.separator();
     egui::ScrollArea::vertical().id_salt(app.preferences.tab as u8).auto_shrink(false).show(ui, |ui| {
         ui.set_width(ui.available_width() - 8.0);
