@@ -25,7 +25,7 @@ fn main(@builtin(position) at: vec4<f32>) -> @location(0) vec4<f32> {
     let normal = normalize(vec3(-east, 1.5, -south));
     let height = ground_at(point);
     // Seen from afar, an obstacle is the ground's own surface, and must not lie in its own shadow.
-    let eye = height + 0.8 * obstacle_height(vec2<i32>(point));
+    let eye = height + obstacle_height(vec2<i32>(point));
 
     var sunlit = 1.0;
     let run = max(length(frame.to_sun.xz), 1e-4);
