@@ -67,7 +67,7 @@ fn looks() {
 fn main() {
     window("editor", "twin-keeps", 9.0, &["Game camera", "Blue watchtower", "Look tab"], (1.25, [40.0, 100.0]));
     window("stealth", "the-vault", 9.0, &["Corridor guard"], (1.0, [64.0, 48.0]));
-    window("analysis", "three-lanes", 6.0, &["Analyse tab", "Exposure"], (1.0, [72.0, 72.0]));
+    window("analysis", "three-lanes", 6.0, &["Analyse tab", "Exposure page"], (1.0, [72.0, 72.0]));
     window("crowd", "the-galleria", 40.0, &["Crowd tab"], (1.0, [40.0, 40.0]));
     looks();
 }

@@ -274,3 +274,38 @@ fn a_still_map_asks_for_no_more_frames_and_the_minimap_moves_the_camera() {
     assert!(window.position_of((30, 20)).x > before.x + 100.0);
     window.harness.run();
 }
+
+#[test]
+fn a_reference_image_shows_at_its_scale_and_opacity() {
+    let folder = tempfile::tempdir().unwrap();
+    image::RgbImage::new(30, 20).save(folder.path().join("sketch.png")).unwrap();
+    let mut window = Window::on(folder.path(), &flat_map(60, 40));
+    let plain = window.brightness((45, 10));
+    ["Map tab", "Reference image", "Choose a picture…"].into_iter().for_each(|label| window.click(label));
+    window.choose(&folder.path().join("sketch.png"));
+    crate::support::wait_until("the picture shows", || {
+        window.settle();
+        window.brightness((45, 10)) < plain - 20
+    });
+    window.enter("Opacity", "1");
+    window.enter("Picture width", "30");
+    assert_eq!([(15, 10), (45, 10)].map(|cell| window.brightness(cell)), [0, plain]);
+}
+
+#[test]
+fn a_hidden_layer_is_neither_drawn_nor_painted_and_a_ghost_shows_sight() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = Window::on(folder.path(), &flat_map(60, 40));
+    let [ground, near, behind] = [(25, 20), (15, 20), (35, 20)].map(|cell| window.brightness(cell));
+    paint_a_wall(&mut window);
+    assert!(window.brightness((25, 20)) > ground + 15);
+    window.key(NONE, Key::I);
+    window.harness.hover_at(window.position_of((22, 20)));
+    window.settle();
+    assert!(window.brightness((15, 20)) > near + 10 && window.brightness((35, 20)) == behind);
+
+    window.key(NONE, Key::E);
+    window.click("Hide obstacles");
+    window.drag(&[(25, 5), (25, 35)]);
+    assert!(window.brightness((25, 20)) == ground && has_wall(window.map()) && window.shows("layer is hidden"));
+}
