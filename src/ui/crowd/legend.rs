@@ -37,7 +37,8 @@ pub fn draw(app: &mut App, ui: &mut Ui, canvas: &Response) {
         painter.circle(at, 4.0, theme::GIZMO, (1.5, theme::GIZMO_SHADOW));
         gizmos::caption(&painter, at - vec2(0.0, 12.0), Align2::CENTER_BOTTOM, &figure(heat));
     }
-    let card = Align2::LEFT_BOTTOM.anchor_size(rect.left_bottom() + vec2(12.0, -12.0), SIZE);
+    // An analysis has its legend in the other corner.
+    let card = Align2::RIGHT_BOTTOM.anchor_size(rect.right_bottom() - vec2(12.0, 12.0), SIZE);
     let description = paint_card(&painter, card, &map.catalog.heat, hottest, hovered.map(heat_at));
     let pinned = pin.map(|(_, heat)| format!("; {} at the pin", figure(heat))).unwrap_or_default();
     ui.interact(card, egui::Id::unique("heat legend"), egui::Sense::hover())
