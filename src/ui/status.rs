@@ -26,7 +26,7 @@ pub fn show_notice(app: &mut App, ui: &mut Ui, canvas: egui::Rect) {
         .fixed_pos(canvas.center_bottom() - egui::vec2(0.0, 14.0));
     area.interactable(false).fade_in(false).show(ui.ctx(), |ui| {
         egui::Frame::popup(ui.style()).inner_margin(9.0).show(ui, |ui| {
-            ui.set_max_width(canvas.width() - 60.0);
+            ui.set_max_width((canvas.width() - 60.0).max(120.0));
             ui.colored_label(
                 if notice.is_warning { ui.visuals().warn_fg_color } else { ui.visuals().text_color() },
                 &notice.text,

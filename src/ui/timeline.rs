@@ -70,7 +70,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
             while seconds > clock.length_seconds {
                 clock.length_seconds *= 2.0;
             }
-            ui.spacing_mut().slider_width = ui.available_width() - 10.0;
+            ui.spacing_mut().slider_width = (ui.available_width() - 10.0).max(20.0);
             let scrubbed = form::named(
                 ui.add(egui::Slider::new(&mut seconds, 0.0..=clock.length_seconds).show_value(false).smart_aim(false)),
                 "Timeline",

@@ -3,6 +3,7 @@
 
 use crate::support::{flat_map, program, wait_until};
 use fogwright::edit::recovery::Orphan;
+use fogwright::ui::{App, Setup};
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 
@@ -14,6 +15,16 @@ impl Drop for Process {
         _ = self.0.kill();
         _ = self.0.wait();
     }
+}
+
+fn orphan_in(recovery: &std::path::Path) -> Orphan {
+    let mut orphans = Vec::new();
+    // A child that another test is just starting may hold an inherited lock for a moment.
+    wait_until("the copy is free", || {
+        orphans = Orphan::all_in(recovery);
+        !orphans.is_empty()
+    });
+    orphans.remove(0)
 }
 
 #[test]
@@ -78,13 +89,30 @@ fn an_untitled_map_is_offered_again_after_the_editor_is_killed() {
     assert!(Orphan::all_in(&recovery).is_empty(), "a running editor's copy is not offered");
     drop(editor);
 
-    let mut orphans = Vec::new();
-    // A child that another test is just starting may hold an inherited lock for a moment.
-    wait_until("the copy is free", || {
-        orphans = Orphan::all_in(&recovery);
-        !orphans.is_empty()
-    });
-    let document = orphans[0].open().unwrap();
+    let document = orphan_in(&recovery).open().unwrap();
     assert!(document.is_modified() && document.path.is_none());
     assert!(document.map().obstacles != fogwright::map::samples::ALL[0].open().obstacles);
+}
+
+#[test]
+fn a_lost_device_closes_the_editor_and_keeps_the_latest_edit() {
+    let (folder, fatal) = (tempfile::tempdir().unwrap(), std::sync::Arc::default());
+    let state = egui_kittest::wgpu::create_render_state(fogwright::ui::wgpu_setup(), Default::default());
+    let (device, data_folder) = (state.device.clone(), folder.path().to_owned());
+    let setup = Setup { file: None, data_folder, native_dialogs: false, fatal: std::sync::Arc::clone(&fatal) };
+    let builder =
+        egui_kittest::Harness::builder().renderer(egui_kittest::wgpu::WgpuTestRenderer::from_render_state(state));
+    let mut harness = builder.build_eframe(|creation| App::new(creation, setup).unwrap());
+    for height in [1, 2] {
+        let document = &mut harness.state_mut().editor.document;
+        document.apply("Level", |map| map.ground.fill(map.settings.rect(), height)).unwrap();
+        harness.step();
+    }
+    let edited = harness.state().editor.map().clone();
+    device.destroy();
+    _ = device.poll(wgpu::PollType::wait_indefinitely());
+    // egui's own renderer may panic on a lost device, which must lose nothing either.
+    _ = std::panic::catch_unwind(std::panic::AssertUnwindSafe(move || harness.run_steps(2)));
+    assert!(fatal.get().is_some_and(|cause| cause.contains("the GPU failed")));
+    assert!(*orphan_in(&folder.path().join("recovery")).open().unwrap().map() == edited);
 }
