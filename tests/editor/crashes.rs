@@ -55,8 +55,9 @@ fn a_kill_in_the_middle_of_a_save_leaves_the_old_file_whole() {
 #[test]
 fn an_untitled_map_is_offered_again_after_the_editor_is_killed() {
     let folder = tempfile::tempdir().unwrap();
+    // By default the server resets when its last client leaves, and refuses the editor if it connects just then.
     let server = Command::new("Xvfb")
-        .args(["-displayfd", "1", "-screen", "0", "1500x900x24"])
+        .args(["-noreset", "-displayfd", "1", "-screen", "0", "1500x900x24"])
         .stdout(Stdio::piped())
         .stderr(Stdio::null())
         .spawn();
