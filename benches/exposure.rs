@@ -2,7 +2,7 @@
 //!
 //! `cargo bench --bench exposure -- [FILTER]`. It needs the real maps that the runtime's `sight` benchmark reads.
 
-#[allow(dead_code)]
+#[expect(dead_code, reason = "the module belongs to the sight benchmark, which uses the rest of it")]
 #[path = "../runtime/benches/sight/maps.rs"]
 mod maps;
 

@@ -86,10 +86,7 @@ impl Fog {
 
     /// The areas that feed a team's sight as of the latest batch begun, shared ones too. Map-wide, in fog cells.
     pub fn always_visible(&self, team: usize) -> Mask {
-        let sources = self.world.sharing.sources(team);
-        let mut mask = Mask::new(self.fog_terrain().rect());
-        self.world.areas.accepted().filter(|area| sources.contains(area.team)).for_each(|area| mask.merge(&area.mask));
-        mask
+        self.always_visible_in(team, self.fog_terrain().rect())
     }
 
     /// The part of [`Self::always_visible`] in a rectangle of fog cells on the map.
