@@ -4,7 +4,7 @@ use eframe::egui::{Key, Modifiers};
 use fogwright::edit::{Document, Editor, Pointer, Tool};
 use fogwright::gpu::{Dress, Gpu, Quality, Renderer, Stage};
 use fogwright::map::{Map, Object, Overrides, Role, Settings, stock};
-use fogwright::ui::{App, Setup};
+use fogwright::ui::driver::Window;
 use glam::DVec2;
 use std::time::{Duration, Instant};
 
@@ -79,13 +79,7 @@ fn dab_and_undo(renderer: &Renderer, side: u32, tool: Tool, radius: u32) -> [f64
 fn frames(folder: &std::path::Path) {
     let file = folder.join("crowded.fogmap");
     terrain(1024, 10_000).save(&file).unwrap();
-    let setup =
-        Setup { file: Some(file), data_folder: folder.to_owned(), native_dialogs: false, fatal: Default::default() };
-    let builder = egui_kittest::Harness::builder().with_size([1500.0, 900.0]).wgpu_setup(fogwright::ui::wgpu_setup());
-    let mut harness = builder.build_eframe(|creation| App::new(creation, setup).unwrap());
-    while harness.state().is_busy() {
-        harness.step();
-    }
+    let harness = &mut Window::sized(folder, Some(&file), [1500.0, 900.0], 1.0).harness;
     for (name, selects_all) in [("pointer moving", false), ("all selected", true)] {
         if selects_all {
             harness.key_press_modifiers(Modifiers::COMMAND, Key::A);

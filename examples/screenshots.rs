@@ -1,12 +1,11 @@
 //! Makes the pictures in `screenshots/` from the real app and the shipped samples.
 
 use eframe::egui::{Event, Key, Modifiers};
-use egui_kittest::Harness;
-use egui_kittest::kittest::Queryable;
+
 use fogwright::gpu::{Camera, CameraKind, Gpu, Renderer, Shot, Still};
 use fogwright::map::{looks, samples};
 use fogwright::play::{Play, tick_at};
-use fogwright::ui::{App, Setup};
+use fogwright::ui::driver::Window;
 use glam::{DVec2, UVec2};
 use image::{RgbaImage, codecs::jpeg::JpegEncoder, imageops};
 
@@ -15,35 +14,70 @@ fn save(name: &str, picture: RgbaImage) {
     JpegEncoder::new_with_quality(file, 90).encode_image(&image::DynamicImage::from(picture).into_rgb8()).unwrap();
 }
 
+fn open(folder: &std::path::Path, size: [f32; 2], pixels_per_point: f32) -> Window {
+    let mut window = Window::sized(folder, None, size, pixels_per_point);
+    window.click_all(&["Play or pause", "View", "Interface", "Full quality on a software adapter", "View"]);
+    window
+}
+
+fn snap(name: &str, window: &mut Window) {
+    window.harness.remove_cursor();
+    window.steps(12);
+    window.settle();
+    save(name, window.harness.render().unwrap());
+}
+
 /// The sample, paused at a time, after the controls with these labels are clicked and the view is zoomed about a point.
-fn window(name: &str, sample: &str, seconds: f64, clicks: &[&str], zoom: (f32, [f64; 2])) {
+fn window(name: &str, sample: &str, seconds: f64, clicks: &[&str], zoom: (f32, (i32, i32))) {
     let folder = tempfile::tempdir().unwrap();
-    let file = Some(format!("assets/samples/{sample}.fogmap").into());
-    let setup = Setup { file, data_folder: folder.path().to_owned(), native_dialogs: false, fatal: Default::default() };
-    let builder = Harness::builder().with_size([1500.0, 900.0]).with_pixels_per_point(1.25).with_render_cursor(false);
-    let mut harness =
-        builder.wgpu_setup(fogwright::ui::wgpu_setup()).build_eframe(|creation| App::new(creation, setup).unwrap());
-    let settle = |harness: &mut Harness<App>| {
-        harness.run_steps(4);
-        while harness.state().is_busy() {
-            harness.step();
-        }
-    };
-    settle(&mut harness);
-    harness.key_press_modifiers(Modifiers::COMMAND, Key::P);
-    for label in ["View", "Interface", "Full quality on a software adapter", "View"].iter().chain(clicks) {
-        settle(&mut harness);
-        harness.get_all_by_label(label).last().unwrap().click_accesskit();
-    }
-    harness.state_mut().editor.play.seek(tick_at(seconds));
-    settle(&mut harness);
-    harness.hover_at(harness.state().screen_position(zoom.1.into()).unwrap());
-    harness.step();
-    harness.event(Event::Zoom(zoom.0));
-    harness.remove_cursor();
-    harness.run_steps(12);
-    settle(&mut harness);
-    save(name, harness.render().unwrap());
+    let mut window = open(folder.path(), [1500.0, 900.0], 1.25);
+    window.click_all(&["Close the first steps", "File", "Open a sample", sample, "Play or pause"]);
+    window.click_all(clicks);
+    window.harness.state_mut().editor.play.seek(tick_at(seconds));
+    window.hover(zoom.1);
+    window.harness.event(Event::Zoom(zoom.0));
+    snap(name, &mut window);
+}
+
+/// The steps of `docs/tutorial.md`.
+fn tutorial() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = open(folder.path(), [1280.0, 720.0], 1.0);
+    window.key(Modifiers::COMMAND, Key::N);
+    window.enter("Size in metres x", "64");
+    window.enter("Size in metres z", "48");
+    window.click("Create");
+    window.press(Key::U);
+    window.drag(&[(36, 8), (56, 24)]);
+    window.press(Key::E);
+    window.drag(&[(36, 15), (36, 18)]);
+    window.click_all(&["Obstacle brush", "Trees"]);
+    window.enter("Size, in cells", "5");
+    window.drag(&[(12, 8), (20, 6)]);
+    window.press(Key::I);
+    window.drag(&[(27, 19)]);
+    window.enter("Radius", "24");
+    snap("tutorial-walls", &mut window);
+
+    window.click_all(&["Line, rectangle or ellipse", "Ellipse", "Height", "Filled"]);
+    window.drag(&[(4, 26), (30, 46)]);
+    window.press(Key::S);
+    window.drag(&[(27, 36), (39, 36)]);
+    window.press(Key::T);
+    window.draw_through(&[(27, 19), (42, 30), (41, 36), (20, 36)]);
+    window.click("Back and forth");
+    window.enter("Play time", "14");
+    window.press(Key::V);
+    window.press(Key::C);
+    window.key(Modifiers::COMMAND, Key::Num0);
+    snap("tutorial-patrol", &mut window);
+
+    window.press(Key::C);
+    window.key(Modifiers::COMMAND, Key::Num0);
+    window.press(Key::Home);
+    window.press(Key::M);
+    window.drag(&[(27, 19), (17, 37)]);
+    snap("tutorial-probe", &mut window);
 }
 
 /// Each shipped look, from the game camera and from the top one.
@@ -65,9 +99,10 @@ fn looks() {
 }
 
 fn main() {
-    window("editor", "twin-keeps", 9.0, &["Game camera", "Blue watchtower", "Look tab"], (1.25, [40.0, 100.0]));
-    window("stealth", "the-vault", 9.0, &["Corridor guard"], (1.0, [64.0, 48.0]));
-    window("analysis", "three-lanes", 6.0, &["Analyse tab", "Exposure page"], (1.0, [72.0, 72.0]));
-    window("crowd", "the-galleria", 40.0, &["Crowd tab"], (1.0, [40.0, 40.0]));
+    window("editor", "Twin Keeps", 9.0, &["Game camera", "Blue watchtower", "Look tab"], (1.25, (40, 100)));
+    window("stealth", "The Vault", 9.0, &["Corridor guard"], (1.0, (64, 48)));
+    window("analysis", "Three Lanes", 6.0, &["Analyse tab", "Exposure page"], (1.0, (72, 72)));
+    window("crowd", "The Galleria", 40.0, &["Crowd tab"], (1.0, (40, 40)));
     looks();
+    tutorial();
 }

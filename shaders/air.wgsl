@@ -26,7 +26,8 @@ struct Air {
     overlay_rect: vec4<f32>,
     // 0 the picture, 1 the picture without fog, 2 the softened fog alone, and from 3 one raw channel of the fog.
     shows: u32,
-    padding_a: u32,
+    // The share of the unfogged picture that shows through the fog.
+    see_through: f32,
     padding_b: vec2<u32>,
 }
 

@@ -107,7 +107,7 @@ fn main(@builtin(position) at: vec4<f32>) -> @location(0) vec4<f32> {
     color = with_distance_fog(color, position);
     let point = position.xz + normal.xz * 0.5 * surface.w;
     if air.shows == 0u {
-        color = fogged(color, point, position);
+        color = mix(fogged(color, point, position), color, air.see_through);
     }
     color = gamma_from_linear(color);
 

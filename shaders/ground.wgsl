@@ -100,7 +100,9 @@ fn fragment(in: Varying) -> Surface {
     if frame.reference_opacity > 0.0 {
         let at = (in.position.xz - frame.reference_rect.xy) / frame.reference_rect.zw;
         let picture = textureSample(reference, clamped, at);
-        color = mix(color, picture.rgb, picture.a * frame.reference_opacity * f32(all(at == saturate(at))) * (1.0 - covered));
+        let share = picture.a * frame.reference_opacity * f32(all(at == saturate(at))) * (1.0 - covered);
+        // In linear light, white paper would drown the ground at any opacity.
+        color = linear_from_gamma(mix(gamma_from_linear(color), gamma_from_linear(picture.rgb), share));
     }
     if in.side > 0.0 {
         color = lit(frame.cliff_color * mix(0.5, 0.15, in.side), vec3(0.0, 1.0, 0.0), 1.0, 1.0);

@@ -134,6 +134,10 @@ impl Editor {
         self.gesture.is_some()
     }
 
+    pub fn hint(&self) -> &'static str {
+        if self.marks.is_picking { "Click a point or a unit, or drag a box." } else { self.tool.hint() }
+    }
+
     /// The line that the tool shows: that of its gesture, or its brush.
     pub fn outline(&self) -> Vec<DVec2> {
         let brush =

@@ -13,16 +13,6 @@ use std::sync::Arc;
 const SMOKE_SECONDS: f64 = 10.0;
 const PATROL_SPEED: f64 = 3.0;
 
-impl Tool {
-    pub fn places_objects(self) -> bool {
-        matches!(self, Self::Revealer | Self::Hider | Self::Door | Self::Smoke | Self::Area | Self::Site)
-    }
-
-    pub fn handles_objects(self) -> bool {
-        self == Self::Select || self.places_objects()
-    }
-}
-
 impl Editor {
     /// The type that new revealers follow: the chosen one, or else the map's first.
     pub fn revealer_type(&self) -> Option<Id> {
@@ -71,6 +61,14 @@ impl Place {
         let shape = |round, size| Shape { round, size };
         let (name, role) = match editor.tool() {
             Tool::Hider => ("Hider", Role::Hider(Body { height: 1.8, width: 1.0, stealthy: false, remembered: false })),
+            Tool::Door if editor.options.places_rocks => (
+                "Rock",
+                Role::Door {
+                    shape: shape(true, [5.0 * map.settings.bounds.cell_size; 2]),
+                    material: editor.material_like(stock::ROCK, Kind::Solid)?,
+                    closed: true,
+                },
+            ),
             Tool::Door => (
                 "Door",
                 Role::Door {
@@ -118,7 +116,7 @@ impl Gesture for Place {
         let size = |cells: DVec2| cells.to_array().map(|cells| round_to(cells * cell_size, 1e6));
         match (editor.tool(), object.role.shape_mut()) {
             _ if offset.length() <= pointer.reach => {}
-            (Tool::Smoke, Some(shape)) => shape.size = size(DVec2::splat(2.0 * offset.length().round() + 1.0)),
+            (_, Some(shape)) if shape.round => shape.size = size(DVec2::splat(2.0 * offset.length().round() + 1.0)),
             (Tool::Door, Some(shape)) => {
                 shape.size = size(DVec2::new(offset.length() + 1.0, 1.0));
                 object.facing_degrees = round_to(facing_of(offset.perp()), 1e6) % 180.0;

@@ -1,7 +1,7 @@
 //! A rectangle of the map, or the selected objects: moving, copying, pasting, flipping and turning.
 
-use super::{Editor, Gesture, Layers, Next, Pointer};
-use crate::map::{Id, Map, Object, Role, cell_of, cells_around, centre_of, corner_of};
+use super::{Editor, Gesture, Layers, Next, Pointer, Symmetry};
+use crate::map::{Grid, Id, Map, Names, Object, Role, Sample, cell_of, cells_around, centre_of, corner_of};
 use anyhow::{Context, Result};
 use fogwright_runtime::{Cell, CellRect};
 use glam::{DMat2, DVec2};
@@ -40,25 +40,25 @@ impl Clip {
     }
 
     /// Takes what the clip holds out of the place where it came from.
-    fn lift(&self, map: &mut Map, corner: Cell) {
-        let rect = self.rect.translate(corner);
-        self.ground.iter().for_each(|_| map.ground.fill(rect, map.settings.base_ground));
-        self.obstacles.iter().for_each(|_| map.obstacles.fill(rect, 0));
+    fn lift(&self, map: &mut Map, corner: Cell, symmetry: Symmetry) {
+        for rect in symmetry.flips().iter().map(|flip| flip.rect(map.settings.rect(), self.rect.translate(corner))) {
+            self.ground.iter().for_each(|_| map.ground.fill(rect, map.settings.base_ground));
+            self.obstacles.iter().for_each(|_| map.obstacles.fill(rect, 0));
+        }
         self.objects.iter().for_each(|(id, _)| _ = map.objects.remove(id));
     }
 
     /// What another map lacks is replaced: a material by nothing, a team by the first, and a type by none.
-    fn put(&self, map: &mut Map, corner: Cell, layers: Layers) {
-        let (rect, catalog) = (self.rect.translate(corner), map.catalog.clone());
-        let on_map = rect.intersect(map.settings.rect());
-        let indices = || on_map.cells().map(|cell| rect.index_of(cell));
+    fn put(&self, map: &mut Map, corner: Cell, layers: Layers, symmetry: Symmetry) {
+        let (rect, catalog, settings) = (self.rect.translate(corner), map.catalog.clone(), map.settings);
         if let Some(heights) = self.ground.as_ref().filter(|_| layers.ground.is_editable()) {
-            map.ground
-                .write(on_map, &indices().map(|index| map.settings.ground_for(heights[index])).collect::<Vec<_>>());
+            write_mirrored(&mut map.ground, settings.rect(), rect, symmetry, |index| {
+                settings.ground_for(heights[index])
+            });
         }
         if let Some(ids) = self.obstacles.as_ref().filter(|_| layers.obstacles.is_editable()) {
             let known: Vec<u8> = (0..=u8::MAX).map(|id| catalog.material(id).map_or(0, |_| id)).collect();
-            map.obstacles.write(on_map, &indices().map(|index| known[usize::from(ids[index])]).collect::<Vec<_>>());
+            write_mirrored(&mut map.obstacles, settings.rect(), rect, symmetry, |index| known[usize::from(ids[index])]);
         }
         for (id, object) in self.objects.iter().filter(|_| layers.objects.is_editable()) {
             let mut object = Object {
@@ -73,8 +73,10 @@ impl Clip {
         }
     }
 
-    fn with_new_ids(mut self) -> Self {
-        self.objects.iter_mut().for_each(|(id, _)| *id = Id::random());
+    /// With objects that are new to the map.
+    fn copied_into(mut self, map: &Map) -> Self {
+        let mut names = Names::of_objects(map);
+        self.objects.iter_mut().for_each(|(id, object)| (*id, object.name) = (Id::random(), names.take(&object.name)));
         self
     }
 
@@ -103,6 +105,20 @@ impl Clip {
     }
 }
 
+/// Writes `rect` and its mirror images. Where they overlap, `rect` itself stays whole.
+fn write_mirrored<T: Sample>(
+    grid: &mut Grid<T>,
+    map: CellRect,
+    rect: CellRect,
+    symmetry: Symmetry,
+    value: impl Fn(usize) -> T,
+) {
+    for flip in symmetry.flips().iter().rev() {
+        let image = flip.rect(map, rect).intersect(map);
+        grid.write(image, &image.cells().map(|cell| value(rect.index_of(flip.cell(map, cell)))).collect::<Vec<_>>());
+    }
+}
+
 impl Editor {
     /// The region, or else the selected objects, with the cell of its corner.
     fn clip(&self) -> Result<(Clip, Cell)> {
@@ -128,17 +144,16 @@ impl Editor {
     }
 
     pub fn delete(&mut self) -> Result<()> {
-        let (clip, corner) = self.clip()?;
-        if self.region.is_some() {
-            return self.document.apply("Clear region", |map| clip.lift(map, corner));
-        }
-        self.change_objects("Delete", |map| clip.lift(map, corner))
+        let ((clip, corner), symmetry) = (self.clip()?, self.options.symmetry);
+        let lift = |map: &mut Map| clip.lift(map, corner, symmetry);
+        if self.region.is_some() { self.change("Clear region", lift) } else { self.change_objects("Delete", lift) }
     }
 
     /// The clip follows the pointer until a click puts it down.
     pub fn paste(&mut self) -> Result<()> {
-        let clip = self.clipboard.clone().context("there is nothing to paste")?.with_new_ids();
+        let clip = self.clipboard.clone().context("there is nothing to paste")?.copied_into(self.map());
         self.end_gesture()?;
+        self.document.commit();
         let pointer = self.pointer.unwrap_or(Pointer { position: self.map().settings.centre(), ..Pointer::default() });
         self.start(
             Box::new(Floating { name: "Paste", clip, lifted: None, grip: Cell::default(), follows_click: true }),
@@ -154,13 +169,12 @@ impl Editor {
                 self.drive(|gesture, editor| gesture.drag(editor, pointer).map(|()| Next::GoOn))
             });
         }
-        let ((clip, corner), layers) = (self.clip()?, self.layers);
+        let ((clip, corner), layers, symmetry) = (self.clip()?, self.layers, self.options.symmetry);
         let turned = clip.turned(turn);
         let turned_corner = turned.corner_for(corner - clip.corner_for(Cell::default()));
-        self.document.edit(if turn == Turn::Clockwise { "Rotate" } else { "Flip" }, |map| {
-            clip.lift(map, corner);
-            turned.put(map, turned_corner, layers);
-            Ok(())
+        self.change(if turn == Turn::Clockwise { "Rotate" } else { "Flip" }, |map| {
+            clip.lift(map, corner, symmetry);
+            turned.put(map, turned_corner, layers, symmetry);
         })?;
         self.region = self.region.map(|_| turned.rect.translate(turned_corner));
         Ok(())
@@ -175,9 +189,13 @@ impl Editor {
         let (clip, corner) = self.clip()?;
         let grip = corner - clip.corner_for(cell);
         Ok(Box::new(match pointer.ctrl {
-            true => {
-                Floating { name: "Copy region", clip: clip.with_new_ids(), lifted: None, grip, follows_click: false }
-            }
+            true => Floating {
+                name: "Copy region",
+                clip: clip.copied_into(self.map()),
+                lifted: None,
+                grip,
+                follows_click: false,
+            },
             false => {
                 Floating { name: "Move region", lifted: Some((clip.clone(), corner)), clip, grip, follows_click: false }
             }
@@ -212,12 +230,12 @@ struct Floating {
 
 impl Gesture for Floating {
     fn drag(&mut self, editor: &mut Editor, pointer: Pointer) -> Result<()> {
-        let (clip, layers) = (&self.clip, editor.layers);
+        let (clip, layers, symmetry) = (&self.clip, editor.layers, editor.options.symmetry);
         let corner = clip.corner_for(cell_of(pointer.position) + self.grip);
-        let mut map = editor.document.base().clone();
-        self.lifted.iter().for_each(|(lifted, from)| lifted.lift(&mut map, *from));
-        clip.put(&mut map, corner, layers);
-        editor.document.apply(self.name, |edited| *edited = map)?;
+        editor.redo_gesture(self.name, |map| {
+            self.lifted.iter().for_each(|(lifted, from)| lifted.lift(map, *from, symmetry));
+            clip.put(map, corner, layers, symmetry);
+        })?;
         editor.region = (clip.ground.is_some() || clip.obstacles.is_some()).then(|| clip.rect.translate(corner));
         editor.selection = clip.objects.iter().filter(|_| editor.region.is_none()).map(|&(id, _)| id).collect();
         Ok(())

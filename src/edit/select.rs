@@ -3,7 +3,7 @@
 use super::handles::{Handle, HandleDrag, handles_of};
 use super::stamp::outline;
 use super::{Editor, Gesture, Pointer};
-use crate::map::{Id, Object, Role};
+use crate::map::{Id, Names, Object, Role};
 use crate::play::Input;
 use anyhow::Result;
 use glam::DVec2;
@@ -89,8 +89,13 @@ impl Editor {
     }
 
     pub fn duplicate(&mut self) -> Result<()> {
-        let copies: Vec<Object> =
-            self.selected().map(|(_, object)| Object { position: object.position + 2.0, ..object.clone() }).collect();
+        let mut names = Names::of_objects(self.map());
+        let copy = |(_, object): (Id, &Object)| Object {
+            name: names.take(&object.name),
+            position: object.position + 2.0,
+            ..object.clone()
+        };
+        let copies: Vec<Object> = self.selected().map(copy).collect();
         let mut added = BTreeSet::new();
         self.change_objects("Duplicate", |map| added.extend(copies.into_iter().map(|copy| map.add(copy))))?;
         self.selection = added;

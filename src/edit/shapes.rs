@@ -23,7 +23,7 @@ impl Editor {
         self.redo_gesture(name, |map| stamps.into_iter().for_each(|stamp| paint.apply(map, &stamp, symmetry)))
     }
 
-    fn line(&self, from: DVec2, to: DVec2) -> Stamp {
+    fn line(&self, from: DVec2, to: DVec2) -> impl Iterator<Item = Stamp> + use<> {
         Stamp::stroke(
             self.map().settings.rect(),
             from,
@@ -80,8 +80,8 @@ impl DraggedShape {
         let size = (editor.options.ramp_width / base.settings.bounds.cell_size)
             .round()
             .clamp(1.0, Brush::LARGEST.into()) as u32;
-        let stamp = Stamp::stroke(base.settings.rect(), from, to, Brush { size, square: false, falloff: 0.0 });
-        editor.draw("Cut ramp", paint, (from != to).then_some(stamp))
+        let stamps = Stamp::stroke(base.settings.rect(), from, to, Brush { size, square: false, falloff: 0.0 });
+        editor.draw("Cut ramp", paint, stamps.filter(|_| from != to))
     }
 }
 
@@ -93,13 +93,13 @@ impl Gesture for DraggedShape {
             return self.draw_ramp(editor);
         }
         if options.form == Form::Line {
-            return editor.draw("Draw line", editor.ink()?, [editor.line(self.start, self.end)]);
+            return editor.draw("Draw line", editor.ink()?, editor.line(self.start, self.end));
         }
         let offset = options.snap(pointer.position) - self.start;
         self.end = self.start + if pointer.shift { offset.signum() * offset.abs().max_element() } else { offset };
         let (round, border) = (options.form == Form::Ellipse, (!options.filled).then_some(options.line_cells));
-        let stamp = Stamp::shape(editor.map().settings.rect(), cells_around([self.start, self.end]), round, border);
-        editor.draw(if round { "Draw ellipse" } else { "Draw rectangle" }, editor.ink()?, [stamp])
+        let stamps = Stamp::shape(editor.map().settings.rect(), cells_around([self.start, self.end]), round, border);
+        editor.draw(if round { "Draw ellipse" } else { "Draw rectangle" }, editor.ink()?, stamps)
     }
 
     fn outline(&self) -> Vec<DVec2> {
@@ -126,7 +126,7 @@ impl Polygon {
         let filled = editor.options.filled;
         let closing = filled.then(|| [corners[corners.len() - 1], corners[0]]);
         let mut stamps: Vec<Stamp> =
-            corners.array_windows().copied().chain(closing).map(|[from, to]| editor.line(from, to)).collect();
+            corners.array_windows().copied().chain(closing).flat_map(|[from, to]| editor.line(from, to)).collect();
         stamps.extend(filled.then(|| Stamp::polygon(editor.map().settings.rect(), corners)));
         editor.draw(if filled { "Draw polygon" } else { "Draw path" }, editor.ink()?, stamps)
     }

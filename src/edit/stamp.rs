@@ -1,6 +1,6 @@
 //! Which cells a brush or a shape covers, and how strongly.
 
-use crate::map::{cell_of, cells_around, centre_of, corner_of};
+use crate::map::{TILE_SIDE, cell_of, cells_around, centre_of, corner_of};
 use fogwright_runtime::{Cell, CellRect};
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
@@ -59,16 +59,38 @@ impl Stamp {
         Self { rect, weights }
     }
 
+    /// A figure in pieces, so that a long thin one costs its length and not the box around it.
+    fn pieces(
+        rect: CellRect,
+        may_touch: impl Fn(CellRect) -> bool,
+        weight: impl Fn(Cell) -> f32,
+    ) -> impl Iterator<Item = Self> {
+        let blocks = rect.in_blocks(TILE_SIDE).cells().map(move |at| CellRect::of_block(at, TILE_SIDE).intersect(rect));
+        blocks.filter(move |&block| may_touch(block)).map(move |block| Self::new(block, &weight))
+    }
+
     pub fn weight(&self, cell: Cell) -> f32 {
         if self.rect.contains(cell) { self.weights[self.rect.index_of(cell)] } else { 0.0 }
     }
 
-    /// All that a brush sweeps between two points, however far apart they are.
-    pub fn stroke(map: CellRect, from: DVec2, to: DVec2, brush: Brush) -> Self {
+    /// One touch of a brush, which may be soft.
+    pub fn dab(map: CellRect, point: DVec2, brush: Brush) -> Self {
+        let (centre, radius) = (brush.centre(point), brush.radius());
+        Self::new(cells_around([centre - radius, centre + radius]).intersect(map), |cell| {
+            let offset = centre_of(cell) - centre;
+            let distance = if brush.square { offset.abs().max_element() } else { offset.length() };
+            let depth = ((radius - distance - 1e-9) / (radius * brush.falloff).max(1e-9)).clamp(0.0, 1.0) as f32;
+            depth * depth * (3.0 - 2.0 * depth)
+        })
+    }
+
+    /// All that a hard brush sweeps between two points, however far apart they are.
+    pub fn stroke(map: CellRect, from: DVec2, to: DVec2, brush: Brush) -> impl Iterator<Item = Self> {
         let (from, to, radius) = (brush.centre(from), brush.centre(to), brush.radius());
         let along = to - from;
-        let at = |offset: DVec2, part: f64| offset - along * if part.is_nan() { 0.0 } else { part.clamp(0.0, 1.0) };
-        let distance = |offset: DVec2| match brush.square {
+        let at =
+            move |offset: DVec2, part: f64| offset - along * if part.is_nan() { 0.0 } else { part.clamp(0.0, 1.0) };
+        let distance = move |offset: DVec2| match brush.square {
             // The square is nearest at an end, or where one of its diagonals meets the cell.
             true => [0.0, 1.0, offset.element_sum() / along.element_sum(), (offset.x - offset.y) / (along.x - along.y)]
                 .map(|part| at(offset, part).abs().max_element())
@@ -76,20 +98,21 @@ impl Stamp {
                 .fold(f64::MAX, f64::min),
             false => at(offset, offset.dot(along) / along.length_squared()).length(),
         };
+        let may_touch = move |block: CellRect| {
+            let (min, max) = (corner_of(block.min), corner_of(block.max));
+            distance(min.midpoint(max) - from) <= radius + min.distance(max) / 2.0
+        };
         let rect = cells_around([from.min(to) - radius, from.max(to) + radius]).intersect(map);
-        Self::new(rect, |cell| {
-            let depth = ((radius - distance(centre_of(cell) - from) - 1e-9) / (radius * brush.falloff).max(1e-9))
-                .clamp(0.0, 1.0) as f32;
-            depth * depth * (3.0 - 2.0 * depth)
-        })
+        Self::pieces(rect, may_touch, move |cell| f32::from(distance(centre_of(cell) - from) < radius - 1e-9))
     }
 
     /// A rectangle, or the ellipse in it. With `border`, only a closed ring that many cells wide.
-    pub fn shape(map: CellRect, rect: CellRect, round: bool, border: Option<u32>) -> Self {
+    pub fn shape(map: CellRect, rect: CellRect, round: bool, border: Option<u32>) -> impl Iterator<Item = Self> {
         let (centre, half) = ((corner_of(rect.min) + corner_of(rect.max)) / 2.0, corner_of(rect.max - rect.min) / 2.0);
-        let inside =
-            |cell: Cell| rect.contains(cell) && (!round || ((centre_of(cell) - centre) / half).length_squared() <= 1.0);
-        let in_border = |cell: Cell, width: i32| {
+        let inside = move |cell: Cell| {
+            rect.contains(cell) && (!round || ((centre_of(cell) - centre) / half).length_squared() <= 1.0)
+        };
+        let in_border = move |cell: Cell, width: i32| {
             let slanted = (f64::from(width) * std::f64::consts::FRAC_1_SQRT_2) as i32;
             let outward = Cell::new(
                 (centre_of(cell).x - centre.x).signum() as i32,
@@ -99,7 +122,12 @@ impl Stamp {
                 .into_iter()
                 .any(|step| !inside(cell + step))
         };
-        Self::new(rect.intersect(map), |cell| {
+        let is_hollow = move |block: CellRect, width: u32| {
+            let CellRect { min, max } = block.expand(width as i32);
+            [min, max, Cell::new(min.x, max.y), Cell::new(max.x, min.y)].into_iter().all(inside)
+        };
+        let may_touch = move |block| !border.is_some_and(|width| is_hollow(block, width));
+        Self::pieces(rect.intersect(map), may_touch, move |cell| {
             f32::from(inside(cell) && border.is_none_or(|width| in_border(cell, width as i32)))
         })
     }

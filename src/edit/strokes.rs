@@ -72,7 +72,12 @@ impl Stroke {
         (self.last, editor.last_painted) = (to, Some(to));
         let (rect, symmetry) = (editor.map().settings.rect(), editor.options.symmetry);
         editor.ensure_paintable(self.paint)?;
-        editor.change(self.name, |map| self.paint.apply(map, &Stamp::stroke(rect, from, to, self.brush), symmetry))
+        editor.change(self.name, |map| match self.builds_up {
+            true => self.paint.apply(map, &Stamp::dab(rect, to, self.brush), symmetry),
+            false => {
+                Stamp::stroke(rect, from, to, self.brush).for_each(|stamp| self.paint.apply(map, &stamp, symmetry))
+            }
+        })
     }
 }
 

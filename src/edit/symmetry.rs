@@ -1,10 +1,10 @@
 //! Live symmetry about the middle of the map.
 
-use crate::map::{Id, Map, Object, cell_of};
+use crate::map::{Id, Map, Names, Object, cell_of};
 use fogwright_runtime::{Cell, CellRect};
 use glam::{DMat2, DVec2};
 use serde::{Deserialize, Serialize};
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,12 +34,13 @@ impl Symmetry {
     }
 
     /// Does to their mirror images what an edit did to objects. An image keeps its own name and team; a new one
-    /// joins the next team.
+    /// gets the next number and joins the next team.
     pub fn repeat_object_edits(self, before: &Map, map: &mut Map) {
-        let changed: HashSet<Id> = map.changed_objects(before).collect();
-        if self == Self::Off || changed.is_empty() {
+        let changed: BTreeSet<Id> = map.changed_objects(before).take_while(|_| self != Self::Off).collect();
+        if changed.is_empty() {
             return;
         }
+        let mut names = None;
         let centre = map.settings.centre();
         let place = |object: &Object| (cell_of(object.position * 16.0 + 0.5), object.role.name());
         let others: HashMap<_, Id> = before
@@ -58,6 +59,7 @@ impl Symmetry {
                     (None, Some(new)) if taken.insert(place(&new)) => {
                         let teams = &map.catalog.teams;
                         map.add(Object {
+                            name: names.get_or_insert_with(|| Names::of_objects(map)).take(&new.name),
                             team: teams[(map.catalog.team_index(new.team) + index) % teams.len()].id,
                             ..new
                         });

@@ -31,6 +31,20 @@ pub enum Tool {
 }
 
 impl Tool {
+    /// Whether it changes the ground or the obstacles.
+    pub fn paints(self) -> bool {
+        use Tool::*;
+        matches!(self, Region | Brush | Eraser | Fill | Shape | Polygon | Sculpt | SetHeight | Ramp)
+    }
+
+    pub fn places_objects(self) -> bool {
+        matches!(self, Self::Revealer | Self::Hider | Self::Door | Self::Smoke | Self::Area | Self::Site)
+    }
+
+    pub fn handles_objects(self) -> bool {
+        self == Self::Select || self.places_objects()
+    }
+
     pub fn hint(self) -> &'static str {
         match self {
             Self::Select => {
@@ -47,7 +61,7 @@ impl Tool {
             Self::Ramp => "Drag from one height to another.",
             Self::Revealer => "Click to place a revealer, or drag to aim it.",
             Self::Hider => "Click to place a thing that shows only while it is seen.",
-            Self::Door => "Drag across an opening to put a door in it.",
+            Self::Door => "Drag a door across an opening, or a rock from its middle. The game can open or destroy it.",
             Self::Smoke => "Drag from the middle of a cloud of smoke to its edge.",
             Self::Area => "Drag a box that a team always sees.",
             Self::Site => "Drag a box that the crowd goes to, or starts in.",
@@ -121,6 +135,8 @@ pub struct Options {
     pub revealer_type: Option<Id>,
     pub team: Option<Id>,
     pub site_kind: SiteKind,
+    /// The door tool places rocks that can be destroyed.
+    pub places_rocks: bool,
     /// Not kept between runs, since painting mirrored unawares does harm.
     #[serde(skip)]
     pub symmetry: Symmetry,
@@ -144,6 +160,7 @@ impl Default for Options {
             revealer_type: None,
             team: None,
             site_kind: SiteKind::Attractor,
+            places_rocks: false,
             symmetry: Symmetry::Off,
         }
     }

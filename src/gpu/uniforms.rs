@@ -68,12 +68,15 @@ shader_struct!(Air in COMPOSITE, tested by air_is_laid_out_as_in_the_shader {
     fog_scale: f32,
     overlay_rect: [f32; 4],
     shows: u32,
-    padding_a: u32,
+    see_through: f32,
     padding_b: [u32; 2],
 });
 
 /// Ground whose heights differ by less than this, in world units, does not run through all its colours.
 const LEAST_RELIEF: f32 = 10.0;
+
+/// How much of the ground shows through thinned fog.
+const THIN_FOG: f32 = 0.16;
 
 fn linear(color: Rgb) -> Vec3 {
     color.to_linear().into()
@@ -192,6 +195,7 @@ impl Air {
                 [overlay.min.x as f32, overlay.min.y as f32, overlay.columns() as f32, overlay.rows() as f32]
             },
             shows: shot.shows as u32,
+            see_through: if shot.guides.thin_fog { THIN_FOG } else { 0.0 },
             ..Self::default()
         }
     }

@@ -54,7 +54,7 @@ impl UnitMeshes {
     pub fn draw(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass, units: &[Unit], map: &Map, projection: &Projection) {
         // On a minimap, or in a crowd, full-sized markers would hide the map.
         let least_pixels =
-            LEAST_PIXELS.min(projection.size.min_element() / 30.0).min(600.0 / (units.len() as f64).sqrt());
+            LEAST_PIXELS.min(projection.size.min_element() / (units.len() as f64).sqrt().mul_add(2.5, 30.0));
         pass.set_vertex_buffer(0, self.vertices.slice(..));
         for (figure, range) in FIGURES.into_iter().zip(self.ranges.clone()) {
             let least_pixels =

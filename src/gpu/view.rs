@@ -29,6 +29,7 @@ pub enum Shows {
 
 /// Aids to editing that are drawn into the scene.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Guides {
     pub grid: bool,
     pub contours: bool,
@@ -36,6 +37,8 @@ pub struct Guides {
     pub reference: bool,
     /// The ground is drawn in one flat grey.
     pub plain_ground: bool,
+    /// The fog lets enough through to paint by.
+    pub thin_fog: bool,
 }
 
 /// sRGB colours with alpha, laid over some cells after the fog.

@@ -3,7 +3,7 @@
 use super::checks::Checks;
 use super::{
     CrowdSettings, ExportSettings, GroundPicture, HeatSettings, Id, PlacedTracks, Senses, Settings, Source, looks,
-    object::is_default,
+    object::is_default, unique_name,
 };
 use fogwright_runtime::export::{Layer, NamedBudget, NamedMaterial, Presets, Style, team_color};
 use fogwright_runtime::look::{Look, Rgb};
@@ -88,6 +88,7 @@ pub mod stock {
     pub const WINDOW: u8 = 6;
     pub const DOOR: u8 = 7;
     pub const SMOKE: u8 = 8;
+    pub const ROCK: u8 = 9;
 }
 
 impl Catalog {
@@ -109,6 +110,7 @@ impl Catalog {
             material(stock::WINDOW, "Window", Kind::Clear, 1.2, 1, 0x9fdcec, Style::Block),
             material(stock::DOOR, "Door", Kind::Solid, 0.0, 1, 0xa8502f, Style::Block),
             material(stock::SMOKE, "Smoke", Kind::Brush, 0.0, 4, 0xd5d7dc, Style::Bush),
+            material(stock::ROCK, "Rock", Kind::Solid, 3.0, 1, 0x7d7268, Style::Block),
         ];
         let layers = (1..)
             .zip(["Walls", "Cover", "Plants", "Smoke"])
@@ -137,7 +139,7 @@ impl Catalog {
             name: name.to_owned(),
             senses: Senses { sight, detector },
         });
-        let budgets = vec![NamedBudget { name: "Exact".to_owned(), ..NamedBudget::default() }];
+        let budgets = vec![NamedBudget { name: "Default".to_owned(), ..NamedBudget::default() }];
         let presets = Presets { looks: looks::built_in()[..1].to_vec(), budgets, ..Presets::default() };
         Self {
             materials,
@@ -154,6 +156,12 @@ impl Catalog {
             ground_picture: None,
             sources: Vec::new(),
         }
+    }
+
+    /// What a new map of the same kind starts with: the lists, and nothing that refers to this map's content.
+    pub fn as_template(&self, settings: &Settings) -> Self {
+        let Self { materials, layers, teams, types, presets, crowd, heat, .. } = self.clone();
+        Self { materials, layers, teams, types, presets, crowd, heat, ..Self::stock(settings) }
     }
 
     pub fn material(&self, id: u8) -> Option<&MapMaterial> {
@@ -235,15 +243,6 @@ impl Catalog {
         let sources = self.sources.iter_mut().map(|source| &mut source.path);
         textures.chain(self.reference.iter_mut().map(|reference| &mut reference.path)).chain(sources)
     }
-}
-
-/// `wanted`, or that with the lowest number after it that no name in `taken` has.
-pub fn unique_name<'a>(wanted: &str, taken: impl Iterator<Item = &'a str>) -> String {
-    let stem =
-        wanted.rsplit_once(' ').filter(|(_, number)| number.parse::<u32>().is_ok()).map_or(wanted, |(stem, _)| stem);
-    let taken: std::collections::HashSet<&str> = taken.filter(|name| name.starts_with(stem)).collect();
-    let candidates = std::iter::once(wanted.to_owned()).chain((2..).map(|number| format!("{stem} {number}")));
-    candidates.into_iter().find(|name| !taken.contains(name.as_str())).expect("there are more numbers than names")
 }
 
 impl MapMaterial {

@@ -8,7 +8,9 @@ pub mod file;
 mod grid;
 mod heat;
 mod id;
+mod lists;
 pub mod looks;
+mod names;
 mod object;
 pub mod paths;
 mod reshape;
@@ -19,12 +21,13 @@ mod tile_file;
 mod tracks;
 mod validate;
 
-pub use catalog::{Catalog, MapMaterial, ReferenceImage, RevealerType, Team, stock, unique_name};
+pub use catalog::{Catalog, MapMaterial, ReferenceImage, RevealerType, Team, stock};
 pub use crowd::{CrowdSettings, MAX_AGENTS, MAX_SPOTS, Site, SiteKind, Weights};
 pub use export_settings::{ExportSettings, GridFormat};
-pub use grid::{Grid, Sample, TILE_CELLS};
+pub use grid::{Grid, Sample, TILE_CELLS, TILE_SIDE};
 pub use heat::{Combine, HeatDisplay, HeatMeasure, HeatSettings, ReliefLevel};
 pub use id::Id;
+pub use names::{Names, unique_name};
 pub use object::{Object, Overrides, Role, Senses};
 pub use settings::*;
 pub use source::{GroundPicture, Imported, Placement, Source, checksum};
@@ -159,39 +162,6 @@ impl Map {
     /// The ground under a grid point, in steps. Off the map it is that of the nearest cell.
     pub fn ground_at(&self, point: DVec2) -> f64 {
         interpolate(self.settings.rect(), point, |cell| self.ground.get(cell))
-    }
-
-    /// Removes a material, the cells that hold it and the doors made of it.
-    pub fn remove_material(&mut self, id: u8) {
-        self.catalog_mut().materials.retain(|material| material.id != id);
-        self.obstacles = self.obstacles.map(|held| if held == id { 0 } else { held });
-        for door in self.ids_where(|object| matches!(object.role, Role::Door { material, .. } if material == id)) {
-            self.objects.remove(&door);
-        }
-    }
-
-    /// Removes a team that is not the only one. Its objects join the first.
-    pub fn remove_team(&mut self, id: Id) {
-        self.catalog_mut().heat.measure.team.take_if(|counted| *counted == id);
-        let teams = &mut self.catalog_mut().teams;
-        teams.retain(|team| team.id != id);
-        teams.iter_mut().for_each(|team| team.shares_vision_with.retain(|&ally| ally != id));
-        let first = teams.first().map_or(id, |team| team.id);
-        self.edit_objects(self.ids_where(|object| object.team == id), |object| object.team = first);
-    }
-
-    /// Removes a revealer type. Its instances keep their values.
-    pub fn remove_type(&mut self, id: Id) {
-        let before = self.clone();
-        self.catalog_mut().types.retain(|named| named.id != id);
-        self.catalog_mut().crowd.revealer_type.take_if(|used| *used == id);
-        self.edit_objects(
-            self.ids_where(|object| matches!(object.role, Role::Revealer(own) if own.type_id == Some(id))),
-            |object| object.role = Role::Revealer(Overrides::of(&before.senses_of(object).unwrap_or_default())),
-        );
-        for check in self.catalog_mut().checks.pinned.iter_mut().filter(|check| check.viewer.type_id == Some(id)) {
-            check.viewer = Overrides::of(&before.senses(&check.viewer));
-        }
     }
 
     pub fn ids_where(&self, test: impl Fn(&Object) -> bool) -> Vec<Id> {

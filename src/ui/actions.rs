@@ -3,7 +3,7 @@
 use super::commands::Command;
 use super::file_dialog::Request;
 use super::inspector::Tab;
-use super::{App, keys, new_map, palette};
+use super::{App, about, key_sheet, new_map, palette};
 use crate::edit::Tool;
 use crate::gpu::CameraKind;
 use crate::play::Input;
@@ -39,6 +39,7 @@ impl App {
             Command::ShowContours => preferences.guides.contours,
             Command::ShowHillshade => preferences.guides.hillshade,
             Command::ShowRanges => preferences.ranges,
+            Command::ThinFog => preferences.thins_fog,
             Command::ShowMinimap => preferences.minimap,
             Command::LightTheme => preferences.light_theme,
             Command::ShowHeat => self.editor.map().catalog.heat.display != crate::map::HeatDisplay::Off,
@@ -120,6 +121,7 @@ impl App {
             Command::ShowContours => preferences.guides.contours ^= true,
             Command::ShowHillshade => preferences.guides.hillshade ^= true,
             Command::ShowRanges => preferences.ranges ^= true,
+            Command::ThinFog => preferences.thins_fog ^= true,
             Command::ShowMinimap => preferences.minimap ^= true,
             Command::LightTheme => preferences.light_theme ^= true,
             Command::Play => self.clock.is_playing ^= true,
@@ -135,7 +137,9 @@ impl App {
             Command::SaveHeat(ending) => self.save_heat(ending)?,
             Command::FitToBudget => self.fit_to_budget()?,
             Command::Palette => self.dialogs.push(Box::new(palette::Palette::default())),
-            Command::Shortcuts => self.dialogs.push(Box::new(keys::Sheet::default())),
+            Command::Shortcuts => self.dialogs.push(Box::new(key_sheet::Sheet::default())),
+            Command::About => self.dialogs.push(Box::new(about::About)),
+            Command::FirstSteps => (preferences.first_steps, preferences.tab) = (Default::default(), Tab::Edit),
         }
         Ok(())
     }
@@ -143,17 +147,8 @@ impl App {
     /// The picture is of the moment when it was asked for.
     fn save_picture(&mut self) -> Result<()> {
         let picture = self.canvas_picture()?;
-        self.ask_for_path(Request::save("Save the picture", &self.editor.document.name(), "png"), |app, path| {
-            app.jobs.add(
-                "Saving the picture",
-                move |_| files::replace_with_png(&path, picture).map(|()| path),
-                |app, path| {
-                    app.notify(format!("Saved {}", path.display()));
-                    Ok(())
-                },
-            );
-            Ok(())
-        });
+        let request = Request::save("Save the picture", &self.editor.document.name(), "png");
+        self.save_file(request, |path, _| files::replace_with_png(path, picture));
         Ok(())
     }
 }

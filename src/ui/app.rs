@@ -42,13 +42,17 @@ pub struct App {
     pub(super) object_list: ObjectList,
     pub(super) dialogs: Vec<Box<dyn Dialog>>,
     pub(super) notice: Option<Notice>,
+    /// Reading and writing files.
     pub(super) jobs: Jobs,
+    /// Bakes and sweeps, which can take minutes and must hold up no save.
+    pub(super) long_jobs: Jobs,
     pub(super) exporting: super::exporting::Exporting,
     pub(super) recovery: Recovery,
     pub(super) watch: Watch,
     /// Counts the documents that were opened, so that a job can tell whether its own is still there.
     pub(super) generation: u64,
     pub(super) native_dialogs: bool,
+    pub(super) wants_to_quit: bool,
     pub(super) is_closing: bool,
     /// Asked for in this frame. They run after the panels, when what was being typed has been taken up.
     pub(super) commands: Vec<Command>,
@@ -84,11 +88,13 @@ impl App {
             dialogs: Vec::new(),
             notice: None,
             jobs: Jobs::default(),
+            long_jobs: Jobs::default(),
             exporting: Default::default(),
             recovery: Recovery::new(recovery_folder.clone()),
             watch: Watch::new(move || ctx.request_repaint()),
             generation: 0,
             native_dialogs: setup.native_dialogs,
+            wants_to_quit: false,
             is_closing: false,
             commands: Vec::new(),
             title: String::new(),
@@ -102,9 +108,13 @@ impl App {
 
     /// Whether files are being read or written, or the fog has yet to catch up.
     pub fn is_busy(&self) -> bool {
-        !self.jobs.is_idle()
+        self.has_jobs()
             || self.dialogs.last().is_some_and(|dialog| dialog.is_busy())
             || (self.editor.play.is_busy() && !self.clock.is_playing)
+    }
+
+    pub(super) fn has_jobs(&self) -> bool {
+        !self.jobs.is_idle() || !self.long_jobs.is_idle()
     }
 
     pub(super) fn show_afresh(&mut self) {
@@ -141,6 +151,7 @@ impl App {
     /// An edit from a panel. Those of one name join into a step until the button is let go or the typing ends.
     pub(super) fn edit(&mut self, name: &str, change: impl FnOnce(&mut Map)) {
         let outcome = self.editor.end_gesture().and_then(|()| self.editor.document.apply(name, change));
+        self.editor.forget_missing();
         self.warn(outcome);
     }
 
@@ -207,10 +218,12 @@ impl eframe::App for App {
             self.quit();
         }
         self.follow_disk();
-        if let Some(outcome) = self.jobs.poll(ctx) {
+        for outcome in [self.jobs.poll(ctx), self.long_jobs.poll(ctx)].into_iter().flatten() {
             let outcome = outcome.and_then(|then| then(self));
             self.report(outcome);
         }
+        let outcome = self.quit_if_asked();
+        self.report(outcome);
         if let Some(failure) = self.recovery.failure() {
             self.report(Err(failure));
         }
@@ -237,12 +250,11 @@ impl eframe::App for App {
         if !self.editor.is_mid_gesture() && !ctx.input(|input| input.pointer.any_down()) && !ctx.text_edit_focused() {
             self.editor.document.commit();
         }
-        self.editor.forget_missing();
         if !self.is_closing {
             self.recovery.follow(&self.editor.document);
         }
         self.set_title(ctx);
-        if had_commands || self.is_closing || !self.jobs.is_idle() {
+        if had_commands || self.is_closing || self.has_jobs() {
             ctx.request_repaint_after(std::time::Duration::from_millis(if had_commands { 0 } else { 30 }));
         }
     }

@@ -34,6 +34,7 @@ pub enum Command {
     Fit,
     ZoomIn(bool),
     ShowFog,
+    ThinFog,
     GameCamera,
     ShowGrid,
     ShowContours,
@@ -54,6 +55,8 @@ pub enum Command {
     Analyse(Page),
     Palette,
     Shortcuts,
+    FirstSteps,
+    About,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -139,7 +142,7 @@ pub const TABLE: &[(Option<Menu>, &[Entry])] = &[
     (Some(Menu::Tools), &[
         entry(Command::Tool(Tool::Revealer), "Place revealer", Icon::Eye, &["I"]),
         entry(Command::Tool(Tool::Hider), "Place hider", Icon::Ghost, &["J"]),
-        entry(Command::Tool(Tool::Door), "Place door", Icon::DoorClosed, &["D"]),
+        entry(Command::Tool(Tool::Door), "Place door or rock", Icon::DoorClosed, &["D"]),
         entry(Command::Tool(Tool::Smoke), "Place smoke", Icon::Cloud, &["K"]),
         entry(Command::Tool(Tool::Area), "Place always-visible area", Icon::ScanEye, &["A"]),
         entry(Command::Tool(Tool::Site), "Place crowd site", Icon::Store, &["Shift+A"]),
@@ -157,6 +160,7 @@ pub const TABLE: &[(Option<Menu>, &[Entry])] = &[
     ]),
     (Some(Menu::View), &[
         entry(Command::ShowFog, "Fog", Icon::CloudFog, &["O"]),
+        entry(Command::ThinFog, "Thin the fog while painting", Icon::Blend, &["Shift+O"]),
         entry(Command::ShowRanges, "Ranges and patrols", Icon::Radar, &["Ctrl+R"]),
         entry(Command::ShowGrid, "Grid", Icon::Grid3x3, &["Ctrl+G"]),
         entry(Command::ShowContours, "Contours", Icon::Fingerprint, &[]),
@@ -182,7 +186,7 @@ pub const TABLE: &[(Option<Menu>, &[Entry])] = &[
     ]),
     (Some(Menu::Analyse), &[
         entry(Command::Analyse(Page::Problems), "Problems and pinned checks", Icon::ListChecks, &["F8"]),
-        entry(Command::Analyse(Page::Probe), "Why is this hidden?", Icon::Ruler, &[]),
+        entry(Command::Analyse(Page::Probe), "Why is this seen or hidden?", Icon::Ruler, &[]),
         entry(Command::Analyse(Page::SeenFrom), "Seen from where?", Icon::Crosshair, &[]),
         entry(Command::Analyse(Page::Exposure), "Exposure", Icon::Sun, &[]),
         entry(Command::Analyse(Page::BestSpots), "Best spots", Icon::MapPin, &[]),
@@ -194,6 +198,8 @@ pub const TABLE: &[(Option<Menu>, &[Entry])] = &[
     (Some(Menu::Help), &[
         entry(Command::Palette, "Command palette", Icon::Search, &["Ctrl+Shift+P"]),
         entry(Command::Shortcuts, "Keyboard shortcuts", Icon::Keyboard, &["F1"]),
+        entry(Command::FirstSteps, "First steps", Icon::ListTodo, &[]),
+        entry(Command::About, "About Fogwright", Icon::Info, &[]),
     ]),
     (None, &[
         entry(Command::LargerBrush(false), "Smaller brush", Icon::CircleMinus, &["OpenBracket"]),

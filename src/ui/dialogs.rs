@@ -37,6 +37,27 @@ pub fn buttons<T>(ui: &mut egui::Ui, add: impl FnOnce(&mut egui::Ui) -> T) -> T 
     ui.horizontal(|ui| ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), add).inner).inner
 }
 
+/// Tells the Enter that confirms a dialog from one that ends some typing.
+pub struct EnterKey {
+    was_typing: bool,
+}
+
+/// A dialog may be opened by the Enter that ends a file's name.
+impl Default for EnterKey {
+    fn default() -> Self {
+        Self { was_typing: true }
+    }
+}
+
+impl EnterKey {
+    /// To be called once a frame, after the dialog's fields.
+    pub fn confirms(&mut self, ui: &egui::Ui) -> bool {
+        let was_typing = std::mem::replace(&mut self.was_typing, ui.ctx().text_edit_focused());
+        let has_focus = ui.memory(|memory| memory.focused().is_some());
+        !was_typing && !has_focus && ui.input(|input| input.key_pressed(egui::Key::Enter))
+    }
+}
+
 pub struct Question {
     title: String,
     text: String,

@@ -1,7 +1,8 @@
 //! The dialog that sets up the export, and shows what each part of it takes.
 
-use super::dialogs::{self, Dialog};
-use super::exporting::{Derived, apart, path_of};
+use super::derived::Derived;
+use super::dialogs::{self, Dialog, EnterKey};
+use super::exporting::{apart, path_of};
 use super::form::{self, Form};
 use super::inspector::AXES;
 use super::{App, theme};
@@ -18,8 +19,7 @@ const LARGE_BYTES: u64 = 200_000_000;
 #[derive(Default)]
 pub struct ExportDialog {
     sizes: Derived<Map, (Vec<Size>, Option<Estimate>)>,
-    /// Enter ends the typing of a number before it exports.
-    was_typing: bool,
+    enter: EnterKey,
 }
 
 fn measure(map: &Map, progress: &Progress) -> Result<(Vec<Size>, Option<Estimate>)> {
@@ -49,13 +49,12 @@ impl Dialog for ExportDialog {
             app.edit("Change the export", |map| map.catalog_mut().export = settings);
         }
 
-        let entered =
-            ui.input(|input| input.key_pressed(egui::Key::Enter)) && ui.memory(|memory| memory.focused().is_none());
+        let entered = self.enter.confirms(ui);
         let verb = if export::may_replace(path_of(&map)) { "Export" } else { "Export to…" };
         let (exported, closed) =
             dialogs::buttons(ui, |ui| (ui.add(theme::primary(verb)).clicked(), ui.button("Close").clicked()));
-        let exported = exported || (entered && !self.was_typing);
-        self.was_typing = ui.ctx().text_edit_focused();
+        let exported = exported || entered;
+
         if exported {
             app.export_now();
         } else if chooses_file {

@@ -1,5 +1,6 @@
 //! Writing the export, also on save, and showing whether it is up to date.
 
+use super::derived::Derived;
 use super::file_dialog::Request;
 use super::jobs::Then;
 use super::{App, Command, theme};
@@ -7,70 +8,16 @@ use crate::edit::watch::{Version, version_of};
 use crate::export::{self, Exporter, Freshness, Prepared};
 use crate::map::Map;
 use crate::progress::Progress;
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 use eframe::egui;
 use lucide_icons::Icon;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::thread::JoinHandle;
-use std::time::Duration;
 
 #[derive(Default)]
 pub struct Exporting {
     exporter: Arc<Mutex<Exporter>>,
     freshness: Derived<(Map, Version), Freshness>,
-}
-
-/// A value that is computed off the window's thread, again whenever its input changes.
-pub struct Derived<Input, Value> {
-    input: Option<Input>,
-    running: Option<(JoinHandle<Result<Value>>, Progress)>,
-    /// It may be of an earlier input.
-    pub latest: Option<Result<Value>>,
-}
-
-impl<Input, Value> Default for Derived<Input, Value> {
-    fn default() -> Self {
-        Self { input: None, running: None, latest: None }
-    }
-}
-
-impl<Input: PartialEq + Clone + Send + 'static, Value: Send + 'static> Derived<Input, Value> {
-    /// Returns whether `latest` is of this input.
-    pub fn follow(
-        &mut self,
-        ctx: &egui::Context,
-        input: Input,
-        compute: fn(&Input, &Progress) -> Result<Value>,
-    ) -> bool {
-        if let Some((thread, progress)) = self.running.take_if(|(thread, _)| thread.is_finished()) {
-            if progress.is_cancelled() {
-                self.input = None;
-            } else {
-                self.latest = Some(thread.join().unwrap_or_else(|_| Err(anyhow!("it met a fault in Fogwright"))));
-            }
-        }
-        if self.input.as_ref() != Some(&input) {
-            if let Some((_, progress)) = &self.running {
-                progress.cancel();
-            } else {
-                let progress = Progress::default();
-                let shared = progress.clone();
-                self.input = Some(input.clone());
-                self.running = Some((std::thread::spawn(move || compute(&input, &shared)), progress));
-            }
-        }
-        if self.running.is_some() {
-            ctx.request_repaint_after(Duration::from_millis(50));
-        }
-        self.running.is_none()
-    }
-}
-
-impl<Input, Value> Drop for Derived<Input, Value> {
-    fn drop(&mut self) {
-        self.running.iter().for_each(|(_, progress)| progress.cancel());
-    }
 }
 
 /// Runs a bake on threads of its own, so that the canvas's sight does not queue behind it.
@@ -118,12 +65,13 @@ impl App {
                 exporter.lock().unwrap_or_else(PoisonError::into_inner).write(prepared, progress)
             })
         };
-        self.jobs.add("Exporting", write, move |app, baked| {
+        self.long_jobs.add("Exporting", write, move |app, baked| {
             let blocks = match baked.blocks {
                 0 => String::new(),
                 all => format!(", baking {} of {all} table blocks", baked.fresh_blocks),
             };
             app.notify(format!("Exported {}{blocks}", path.display()));
+            app.preferences.first_steps.exported = true;
             then(app)
         });
     }
@@ -151,7 +99,7 @@ pub fn indicator(app: &mut App, ui: &mut egui::Ui) {
     };
     let color = ui.visuals().warn_fg_color;
     let button = egui::Button::new((theme::icon(Icon::RefreshCw).color(color), egui::RichText::new(text).color(color)));
-    let response = super::form::named(ui.add_enabled(app.jobs.is_idle(), button), text);
+    let response = super::form::named(ui.add_enabled(!app.has_jobs(), button), text);
     if response.on_hover_text(format!("Write {} now", path.display())).clicked() {
         app.commands.push(Command::ExportAgain);
     }

@@ -31,10 +31,15 @@ pub fn dropdown<T: PartialEq + Clone>(
     let mut changed = false;
     let list = egui::ComboBox::from_id_salt(name).selected_text(shown).width(width).height(400.0).truncate();
     let mut response = ui
-        .allocate_ui(egui::vec2(width + 16.0, 22.0), |ui| {
+        .allocate_ui(egui::vec2(width, 22.0), |ui| {
             list.show_ui(ui, |ui| {
                 choices.iter().for_each(|(choice, text)| {
-                    changed |= ui.selectable_value(value, choice.clone(), text.as_ref()).changed()
+                    let item = ui.selectable_value(value, choice.clone(), text.as_ref());
+                    changed |= item.changed();
+                    // By itself it closes for the pointer only, and not for the keyboard.
+                    if item.clicked() {
+                        ui.close();
+                    }
                 })
             })
             .response

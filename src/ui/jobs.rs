@@ -1,4 +1,4 @@
-//! Long work, off the window's thread. Jobs run one after another, so that two saves cannot overtake each other.
+//! Work off the window's thread. The jobs of a queue run one after another, so that two saves cannot overtake each other.
 
 use super::App;
 use crate::progress::Progress;

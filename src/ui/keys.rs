@@ -1,7 +1,7 @@
-//! Shortcuts: the table's defaults, the user's own, and the sheet that shows and changes them.
+//! Shortcuts: the table's defaults, and the user's own.
 
 use super::commands::{self, Command, Entry};
-use super::{App, dialogs, theme};
+
 use eframe::egui::{self, Event, Key, KeyboardShortcut, Modifiers};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -25,7 +25,7 @@ fn pressed(modifiers: Modifiers, key: Key) -> KeyboardShortcut {
 }
 
 /// The key press behind an event, and whether it is a repeat. The system turns three presses into clipboard events.
-fn press_of(event: &Event) -> Option<(KeyboardShortcut, bool)> {
+pub fn press_of(event: &Event) -> Option<(KeyboardShortcut, bool)> {
     match *event {
         Event::Key { key, pressed: true, repeat, modifiers, .. } => Some((pressed(modifiers, key), repeat)),
         Event::Cut => Some((parse("Ctrl+X"), false)),
@@ -44,8 +44,8 @@ impl Keymap {
     pub fn text(&self, ctx: &egui::Context, command: Command) -> String {
         let Some(shortcut) = self.shortcuts(command.entry()).into_iter().next() else { return String::new() };
         let text = ctx.format_shortcut(&shortcut);
-        let symbol = shortcut.logical_key.symbol_or_name();
-        if symbol.is_ascii() { text.replace(shortcut.logical_key.name(), symbol) } else { text }
+        let symbol = shortcut.logical_key.symbol_or_name().replace('−', "-");
+        if symbol.is_ascii() { text.replace(shortcut.logical_key.name(), &symbol) } else { text }
     }
 
     fn command(&self, shortcut: KeyboardShortcut) -> Option<Command> {
@@ -67,7 +67,7 @@ impl Keymap {
     }
 
     /// One key means one thing, so any other command loses it. Returns that command's label.
-    fn bind(&mut self, entry: &Entry, shortcut: KeyboardShortcut) -> Option<&'static str> {
+    pub fn bind(&mut self, entry: &Entry, shortcut: KeyboardShortcut) -> Option<&'static str> {
         let loser =
             commands::entries().find(|other| other.label != entry.label && self.shortcuts(other).contains(&shortcut));
         if let Some(loser) = loser {
@@ -106,72 +106,6 @@ impl Keymap {
         });
         taken
     }
-}
-
-#[derive(Default)]
-pub struct Sheet {
-    /// The command that the next key press is for.
-    listening: Option<Command>,
-    notice: String,
-}
-
-impl dialogs::Dialog for Sheet {
-    fn show(&mut self, app: &mut App, ui: &mut egui::Ui) -> bool {
-        let keymap = &mut app.preferences.keymap;
-        if let Some((command, (shortcut, _))) =
-            self.listening.zip(ui.input(|input| input.events.iter().rev().find_map(press_of)))
-            && !is_modifier(shortcut.logical_key)
-        {
-            ui.input_mut(|input| input.events.clear());
-            self.listening = None;
-            let loser = (shortcut.logical_key != Key::Escape).then(|| keymap.bind(command.entry(), shortcut)).flatten();
-            self.notice = loser.map(|label| format!("“{label}” no longer has that key.")).unwrap_or_default();
-        }
-        ui.set_width(840.0);
-        ui.heading("Keyboard shortcuts");
-        ui.weak("Click a key to change it. To pan: Space-drag, middle-drag, the arrows or two fingers. To zoom: the wheel or a pinch.");
-        let entries: Vec<&Entry> = commands::entries().collect();
-        egui::ScrollArea::vertical().max_height(ui.ctx().content_rect().height() - 190.0).show(ui, |ui| {
-            ui.columns(3, |columns| {
-                for (ui, entries) in columns.iter_mut().zip(entries.chunks(entries.len().div_ceil(3))) {
-                    for entry in entries {
-                        let (is_listening, text) =
-                            (self.listening == Some(entry.command), keymap.text(ui.ctx(), entry.command));
-                        let text = if is_listening {
-                            "Press a key"
-                        } else if text.is_empty() {
-                            "None"
-                        } else {
-                            &text
-                        };
-                        ui.horizontal(|ui| {
-                            let button =
-                                ui.add(egui::Button::new(text).selected(is_listening).min_size(egui::vec2(96.0, 0.0)));
-                            button.widget_info(|| {
-                                egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Key for {}", entry.label))
-                            });
-                            ui.add(egui::Label::new(entry.label).truncate());
-                            if button.clicked() {
-                                self.listening = Some(entry.command);
-                            }
-                        });
-                    }
-                }
-            });
-        });
-        dialogs::buttons(ui, |ui| {
-            let close = ui.add(theme::primary("Close")).clicked();
-            if ui.button("Restore the defaults").clicked() {
-                *keymap = Keymap::default();
-            }
-            ui.label(&self.notice);
-            !close
-        })
-    }
-}
-
-fn is_modifier(key: Key) -> bool {
-    ["Shift", "Control", "Alt", "Super"].iter().any(|name| key.name().starts_with(name))
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@ use super::commands::{self, Command, Entry, Menu};
 use super::preferences::SightBackend;
 use super::{App, theme};
 use crate::gpu::Shows;
+use crate::map::samples;
 use eframe::egui::{self, Ui};
 use lucide_icons::Icon;
 
@@ -20,6 +21,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
                     group.iter().for_each(|entry| item(app, ui, entry));
                     if menu == Menu::File && index == 0 {
                         recent_files(app, ui);
+                        sample_maps(app, ui);
                     }
                 }
                 if menu == Menu::View {
@@ -61,6 +63,7 @@ fn item(app: &mut App, ui: &mut Ui, entry: &Entry) {
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, is_enabled, format!("{label} (menu)")));
     if response.clicked() {
         app.commands.push(entry.command);
+        ui.close();
     }
 }
 
@@ -80,6 +83,21 @@ fn recent_files(app: &mut App, ui: &mut Ui) {
                 .clicked()
             {
                 app.open_path(path);
+                ui.close();
+            }
+        }
+    });
+}
+
+fn sample_maps(app: &mut App, ui: &mut Ui) {
+    submenu(ui, Icon::Map, "Open a sample", |ui| {
+        for sample in &samples::ALL {
+            if super::form::named(ui.add(egui::Button::new(sample.name).right_text(sample.genre)), sample.name)
+                .clicked()
+            {
+                let outcome = app.open_sample(sample);
+                app.report(outcome);
+                ui.close();
             }
         }
     });

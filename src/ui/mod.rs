@@ -1,5 +1,6 @@
 //! All of egui. It turns input into calls on the [`Editor`](crate::edit::Editor), and shows what the renderer drew.
 
+mod about;
 mod actions;
 mod analyse;
 mod app;
@@ -7,21 +8,29 @@ mod budget;
 mod canvas;
 mod commands;
 mod crowd;
+mod derived;
 mod dialogs;
+#[cfg(feature = "driver")]
+pub mod driver;
 mod export_dialog;
 mod exporting;
 mod file_dialog;
+mod first_steps;
 mod form;
+mod ghost;
 mod gizmos;
 mod import;
 mod inspector;
 mod jobs;
+mod key_sheet;
 mod keys;
 mod menus;
 mod minimap;
 mod new_map;
 mod objects;
 mod palette;
+mod pen;
+mod pointer;
 mod preferences;
 mod preview;
 mod session;
@@ -48,6 +57,7 @@ pub fn run(file: Option<PathBuf>) -> anyhow::Result<()> {
         eframe::storage_dir(APP_ID).context("there is no home folder to keep settings and recovery copies in")?;
     let viewport = eframe::egui::ViewportBuilder::default()
         .with_app_id(APP_ID)
+        .with_icon(eframe::icon_data::from_png_bytes(about::ICON)?)
         .with_inner_size([1500.0, 900.0])
         .with_min_inner_size([960.0, 600.0]);
     let mut options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };

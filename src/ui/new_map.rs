@@ -1,6 +1,6 @@
 //! The dialog that starts a map: an empty one, or one from a genre's template.
 
-use super::dialogs::{self, Dialog};
+use super::dialogs::{self, Dialog, EnterKey};
 use super::inspector::AXES;
 use super::{App, form, theme};
 use crate::edit::Document;
@@ -16,8 +16,7 @@ pub struct NewMap {
     size: [f64; 2],
     cell_size: f64,
     axes: Axes,
-    /// Enter ends the typing of a number before it creates the map.
-    was_typing: bool,
+    enter: EnterKey,
 }
 
 impl Default for NewMap {
@@ -28,7 +27,7 @@ impl Default for NewMap {
             size: [160.0, 120.0],
             cell_size: 1.0,
             axes: Axes::Unity,
-            was_typing: false,
+            enter: EnterKey::default(),
         }
     }
 }
@@ -48,7 +47,9 @@ impl NewMap {
             return Ok(Document::new(sample.open(), None, sample.name));
         }
         let mut map = Map::new(self.settings()?);
-        map.catalog = sample.map_or(map.catalog, |sample| sample.open().catalog);
+        if let Some(sample) = sample {
+            map.catalog = sample.open().catalog.as_template(&map.settings).into();
+        }
         map.validate()?;
         Ok(Document::new(map, None, "Untitled"))
     }
@@ -63,7 +64,12 @@ impl Dialog for NewMap {
         let templates: Vec<_> = [(None, "Blank")].into_iter().chain(genres).collect();
         let mut is_valid = true;
         form::show(ui, |form| {
-            form.choice("Template", &mut self.template, &templates);
+            if form.choice("Template", &mut self.template, &templates).changed()
+                && let Some(index) = self.template
+            {
+                let bounds = samples::ALL[index].open().settings.bounds;
+                (self.size, self.cell_size) = (bounds.size(), bounds.cell_size);
+            }
             if let Some(index) = self.template {
                 form.choice(
                     "Start with",
@@ -84,13 +90,12 @@ impl Dialog for NewMap {
                 ));
             }
         });
-        let entered =
-            ui.input(|input| input.key_pressed(egui::Key::Enter)) && ui.memory(|memory| memory.focused().is_none());
+        let entered = self.enter.confirms(ui);
         let (created, cancelled) = dialogs::buttons(ui, |ui| {
             (ui.add_enabled(is_valid, theme::primary("Create")).clicked(), ui.button("Cancel").clicked())
         });
-        let created = created || (entered && is_valid && !self.was_typing);
-        self.was_typing = ui.ctx().text_edit_focused();
+        let created = created || (entered && is_valid);
+
         if created {
             let outcome = self.document().and_then(|document| app.offer(document));
             app.report(outcome);

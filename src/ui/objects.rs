@@ -85,6 +85,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     {
         layer_row(ui, name, layer);
     }
+    reference_row(app, ui);
     ui.separator();
     theme::heading(ui, &format!("Objects ({})", app.editor.map().objects.len()));
     form::named(
@@ -117,6 +118,24 @@ fn layer_row(ui: &mut Ui, name: &str, layer: &mut Layer) {
         }
         ui.add_space(5.0);
         ui.label(name);
+    });
+}
+
+fn reference_row(app: &mut App, ui: &mut Ui) {
+    let Some(mut reference) = app.editor.map().catalog.reference.clone() else { return };
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 1.0;
+        let (is_shown, label) = (&mut app.preferences.guides.reference, "Hide the reference image");
+        let icon = if *is_shown { Icon::Eye } else { Icon::EyeOff };
+        *is_shown ^= theme::icon_button(ui, icon, label, !*is_shown).on_hover_text(label).clicked();
+        ui.add_space(5.0);
+        ui.label("Reference");
+        ui.add_space(5.0);
+        ui.spacing_mut().slider_width = (ui.available_width() - 4.0).max(20.0);
+        let slider = ui.add(egui::Slider::new(&mut reference.opacity, 0.0..=1.0).show_value(false));
+        if form::named(slider, "Reference opacity").on_hover_text("Opacity").changed() {
+            app.edit("Change opacity", |map| map.catalog_mut().reference = Some(reference));
+        }
     });
 }
 

@@ -1,5 +1,6 @@
 //! The user's own settings. They are kept between runs, and never in a map.
 
+use super::first_steps::FirstSteps;
 use super::inspector::Tab;
 use super::keys::Keymap;
 use crate::edit::Options;
@@ -30,6 +31,9 @@ pub struct Preferences {
     pub camera: Camera,
     pub guides: Guides,
     pub ranges: bool,
+    /// While a tool that paints is in hand.
+    pub thins_fog: bool,
+    pub first_steps: FirstSteps,
     pub minimap: bool,
     pub backend: SightBackend,
     /// Also on a software adapter.
@@ -49,6 +53,8 @@ impl Default for Preferences {
             camera: Camera::default(),
             guides: Guides { reference: true, ..Guides::default() },
             ranges: true,
+            thins_fog: true,
+            first_steps: FirstSteps::default(),
             minimap: true,
             backend: SightBackend::Automatic,
             full_quality: false,

@@ -7,11 +7,12 @@ use super::jobs::Then;
 use crate::edit::Document;
 use crate::edit::recovery::Orphan;
 use crate::edit::watch::version_of;
+use crate::map::samples::Sample;
 use crate::map::{Map, looks};
 use crate::progress::Progress;
 use crate::{files, import};
 use anyhow::Result;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 impl App {
@@ -65,6 +66,30 @@ impl App {
                 app.watch.set_known(opened.is_map_file.then_some((path, version)));
                 Ok(())
             })
+        });
+    }
+
+    pub(super) fn open_sample(&mut self, sample: &Sample) -> Result<()> {
+        self.offer(Document::new(sample.open(), None, sample.name))
+    }
+
+    /// Asks where, and has `write` make the file there.
+    pub(super) fn save_file(
+        &mut self,
+        request: Request,
+        write: impl FnOnce(&Path, &Progress) -> Result<()> + Send + 'static,
+    ) {
+        self.ask_for_path(request, |app, path| {
+            let name = format!("Saving {}", files::title_of(&path));
+            app.jobs.add(
+                name,
+                move |progress| write(&path, progress).map(|()| path),
+                |app, path| {
+                    app.notify(format!("Saved {}", path.display()));
+                    Ok(())
+                },
+            );
+            Ok(())
         });
     }
 
@@ -210,18 +235,19 @@ impl App {
     }
 
     pub(super) fn quit(&mut self) {
-        // As a job, it waits for any save or export that is under way.
-        self.jobs.add(
-            "Closing",
-            |_| Ok(()),
-            |app, ()| {
-                app.after_saving(|app| {
-                    app.recovery.discard();
-                    app.is_closing = true;
-                    Ok(())
-                })
-            },
-        );
+        self.wants_to_quit = true;
+    }
+
+    /// Closes once no save or export is under way.
+    pub(super) fn quit_if_asked(&mut self) -> Result<()> {
+        if self.has_jobs() || !std::mem::take(&mut self.wants_to_quit) {
+            return Ok(());
+        }
+        self.after_saving(|app| {
+            app.recovery.discard();
+            app.is_closing = true;
+            Ok(())
+        })
     }
 }
 

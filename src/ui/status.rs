@@ -63,7 +63,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
 /// The running job, or else the tool's hint.
 fn activity(app: &App, ui: &mut Ui) {
     let play = &app.editor.play;
-    if let Some(job) = &app.jobs.running {
+    if let Some(job) = app.jobs.running.as_ref().or(app.long_jobs.running.as_ref()) {
         progress_bar(ui, &job.name, job.progress.done());
         if ui.add_enabled(!job.progress.is_cancelled(), egui::Button::new("Stop")).clicked() {
             job.progress.cancel();
@@ -72,7 +72,7 @@ fn activity(app: &App, ui: &mut Ui) {
         progress_bar(ui, "Playing up to there", play.tick() as f32 / play.goal() as f32);
     } else {
         ui.label(theme::icon(super::Command::Tool(app.editor.tool()).entry().icon));
-        ui.add(egui::Label::new(app.editor.tool().hint()).truncate());
+        ui.add(egui::Label::new(app.editor.hint()).truncate());
     }
 }
 

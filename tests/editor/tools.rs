@@ -263,3 +263,50 @@ fn a_slanted_door_seals_its_line() {
     let seen = reference::mask(&terrain, &Revealer::round(Cell::new(3, 20), 99, 900, 900));
     assert!(seen.get(Cell::new(10, 10)) && (0..30).all(|y| !seen.get(Cell::new(30, y))));
 }
+
+#[test]
+fn copies_and_mirror_images_get_names_of_their_own() {
+    let mut editor = editor_of(flat_map(40, 40));
+    editor.options.symmetry = Symmetry::HalfTurn;
+    drag(&mut editor, Tool::Revealer, &[(5, 5)]);
+    editor.duplicate().unwrap();
+    editor.copy().unwrap();
+    editor.move_to(pointer(point(5, 20))).unwrap();
+    editor.paste().unwrap();
+    editor.end_gesture().unwrap();
+    let mut names: Vec<_> = editor.map().objects.values().map(|object| object.name.as_str()).collect();
+    names.sort_unstable();
+    assert_eq!(names, ["Soldier", "Soldier 2", "Soldier 3", "Soldier 4", "Soldier 5", "Soldier 6"]);
+}
+
+#[test]
+fn a_region_moves_turns_and_goes_with_its_mirror_image() {
+    let mut editor = editor_of(flat_map(41, 30));
+    editor.options.symmetry = Symmetry::HalfTurn;
+    drag(&mut editor, Tool::Brush, &[(3, 3), (8, 3), (8, 6)]);
+    drag(&mut editor, Tool::Revealer, &[(4, 6)]);
+    let cells = |editor: &Editor| editor.map().obstacles.read(rect(0, 0, 41, 30));
+    let walls = |editor: &Editor| cells(editor).iter().filter(|&&id| id != 0).count();
+    let painted = walls(&editor);
+    drag(&mut editor, Tool::Region, &[(1, 1), (10, 8)]);
+    drag(&mut editor, Tool::Region, &[(5, 5), (7, 20)]);
+    editor.turn(Turn::Clockwise).unwrap();
+    let [one, other] = [0, 1].map(|index| editor.map().objects.values().nth(index).unwrap().position);
+    assert!(cells(&editor).into_iter().rev().eq(cells(&editor)) && walls(&editor) == painted);
+    assert!(editor.map().obstacles.get(Cell::new(37, 26)) == 0 && one + other == glam::DVec2::new(41.0, 30.0));
+    editor.delete().unwrap();
+    assert!(walls(&editor) == 0 && editor.map().objects.is_empty());
+}
+
+#[test]
+fn long_figures_have_no_gap_where_their_pieces_meet() {
+    let mut editor = editor_of(flat_map(400, 400));
+    editor.options.form = Form::Ellipse;
+    drag(&mut editor, Tool::Shape, &[(5, 9), (390, 381)]);
+    editor.options.form = Form::Line;
+    drag(&mut editor, Tool::Shape, &[(0, 30), (399, 377)]);
+    editor.options.material = stock::WATER;
+    drag(&mut editor, Tool::Fill, &[(300, 100)]);
+    let held = [(370, 200), (100, 300), (399, 0), (200, 12)].map(|(x, y)| editor.map().obstacles.get(Cell::new(x, y)));
+    assert_eq!(held, [stock::WATER, 0, 0, stock::WATER]);
+}

@@ -40,9 +40,11 @@ fn the_main_job_from_a_new_map_to_an_export() {
     window.click("Guard");
     window.drag(&[(57, 3), (57, 12)]);
     window.key(NONE, Key::B);
-    assert!(window.brightness((40, 20)) > 100 && window.brightness((57, 15)) > 100 && window.brightness((50, 4)) < 60);
+    assert!(window.brightness((40, 20)) > 100 && window.brightness((57, 15)) > 100 && window.brightness((50, 4)) < 80);
     paint_a_wall(&mut window);
-    assert!(window.brightness((40, 20)) < 60);
+    let thinned = window.brightness((40, 20));
+    window.key(Modifiers::SHIFT, Key::O);
+    assert!(thinned < 80 && window.brightness((40, 20)) < (thinned - 15).min(60));
     window.key(NONE, Key::R);
     window.drag(&[(8, 30), (14, 30)]);
     window.key(CTRL, Key::Z);
@@ -308,4 +310,25 @@ fn a_hidden_layer_is_neither_drawn_nor_painted_and_a_ghost_shows_sight() {
     window.click("Hide obstacles");
     window.drag(&[(25, 5), (25, 35)]);
     assert!(window.brightness((25, 20)) == ground && has_wall(window.map()) && window.shows("layer is hidden"));
+}
+
+#[test]
+fn a_long_bake_holds_up_no_save() {
+    let (folder, mut map) = (tempfile::tempdir().unwrap(), flat_map(700, 700));
+    map.ground.fill(rect(300, 300, 100, 100), 12_000);
+    let export = &mut map.catalog_mut().export;
+    (export.table_radii, export.path) = (vec![200.0], folder.path().join("out.fog.json").display().to_string());
+    let mut window = Window::on(folder.path(), &map);
+    paint_a_wall(&mut window);
+    window.harness.key_press_modifiers(CTRL | Modifiers::SHIFT, Key::E);
+    window.steps(3);
+    window.harness.key_press_modifiers(CTRL, Key::S);
+    crate::support::wait_until("it is saved", || {
+        window.steps(1);
+        !window.app().editor.document.is_modified()
+    });
+    window.steps(2);
+    assert!(window.shows("Exporting"));
+    window.click("Stop");
+    assert!(!folder.path().join("out.fog.json").exists());
 }

@@ -5,8 +5,8 @@ use crate::analysis::probe::{Outcome, Probe};
 use crate::edit::outline;
 use crate::map::checks::Place;
 use crate::map::{cells_around, centre_of, corner_of, direction_of};
-use crate::ui::gizmos::{Pen, caption};
 use crate::ui::inspector::Tab;
+use crate::ui::pen::{Pen, caption};
 use crate::ui::{App, theme};
 use eframe::egui::{self, Align2, Color32, Painter, Pos2, Rect, Stroke, Ui, vec2};
 use glam::DVec2;
@@ -134,14 +134,10 @@ impl Easel<'_> {
         }
         // A check's line is of its own moment, and the list explains it.
         if self.app.analyse.page == Page::Probe {
-            self.label(
-                to,
-                &format!(
-                    "{}, {}",
-                    probe::metres(distance * map.settings.bounds.cell_size),
-                    probe.explain(map, terrain)
-                ),
-            );
+            let metres = probe::metres(distance * map.settings.bounds.cell_size);
+            // Over the upper end, where it hides none of the line.
+            let is_upper = self.pen.at(to).zip(self.pen.at(from)).is_none_or(|(to, from)| to.y <= from.y);
+            self.label(if is_upper { to } else { from }, &format!("{metres}, {}", probe.explain(map, terrain)));
         }
     }
 

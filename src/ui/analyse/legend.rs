@@ -1,4 +1,4 @@
-//! The key to an analysis, in the canvas's corner. It stays when another tab is opened, as the overlay does.
+//! The key to an analysis, in the canvas's corner until it is dragged. It stays when another tab is opened, as the overlay does.
 
 use super::Page;
 use crate::analysis::field::{Field, Legend, ramp_color};
@@ -14,7 +14,8 @@ pub fn show(app: &mut App, ui: &Ui) {
     let field = answer.overlay.as_ref().map(|(field, _)| &**field);
     let area = egui::Area::new(egui::Id::unique("analysis legend")).pivot(egui::Align2::LEFT_BOTTOM).fade_in(false);
     let mut is_closed = false;
-    area.fixed_pos(app.canvas.rect.left_bottom() + vec2(10.0, -10.0)).show(ui.ctx(), |ui| {
+    let room = app.canvas.rect.shrink(10.0);
+    area.default_pos(room.left_bottom()).constrain_to(room).movable(true).show(ui.ctx(), |ui| {
         egui::Frame::popup(ui.style()).inner_margin(8.0).show(ui, |ui| {
             ui.set_width(WIDTH);
             (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (3.0, 16.0);

@@ -10,7 +10,8 @@ mod rows;
 
 pub use drawing::{draw, draw_on_timeline};
 pub use pages::show_tab;
-pub use review::show_badge;
+pub use review::{show_badge, show_coarse_warning};
+pub use rows::explored;
 
 use super::App;
 use super::inspector::Tab;
@@ -172,6 +173,11 @@ impl App {
         analyse.answers.set_stopped(false);
         if let Some((id, _)) = self.editor.selected().find(|(_, object)| walks(object)) {
             analyse.choices.unit = Some(id);
+        }
+        if page == Page::BestSpots && self.editor.tool() == Tool::Revealer {
+            // The best spots are for what was being placed.
+            analyse.choices.viewer = Overrides::following(self.editor.revealer_type());
+            analyse.choices.team = Some(self.editor.team());
         }
         analyse.picking = match page {
             Page::SeenFrom => Some(Slot::SeenFrom),

@@ -8,7 +8,7 @@ use crate::analysis::over_time::LONGEST_SECONDS;
 use crate::analysis::question::{Question, symmetry_name};
 use crate::edit::Symmetry;
 use crate::map::checks::Place;
-use crate::map::{Map, Object, Role, centre_of, round_to, unique_name};
+use crate::map::{Map, Names, Object, Role, centre_of, round_to};
 use crate::ui::file_dialog::Request;
 use crate::ui::form::{self, Form};
 use crate::ui::{App, Command, theme, toolbar};
@@ -66,6 +66,10 @@ fn show_question(app: &mut App, ui: &mut Ui, page: Page) {
         controls(form, page, &mut analyse.choices, &mut picking, map);
     });
     ui.separator();
+    if page == Page::Fairness {
+        rows::explored(ui, &app.editor.play);
+        ui.separator();
+    }
     let is_stale = analyse.is_stale(map);
     ui.add_enabled_ui(!is_stale, |ui| match analyse.outcome(map) {
         Some(Ok(answer)) => rows::table(ui, &answer.table),
@@ -174,16 +178,8 @@ fn actions(app: &mut App, ui: &mut Ui) {
             let (field, settings) = (Arc::clone(&field), app.editor.map().settings);
             let page = PAGES.iter().find(|(page, ..)| *page == app.analyse.page).map_or("", |(_, name, _)| name);
             let name = format!("{} {}", app.editor.document.name(), page.to_lowercase());
-            app.ask_for_path(Request::save("Save the analysis", &name, ending), move |app, path| {
-                app.jobs.add(
-                    "Saving the analysis",
-                    move |progress| field.save(&settings, &path, Meter::new(progress)).map(|()| path),
-                    |app, path| {
-                        app.notify(format!("Saved {}", path.display()));
-                        Ok(())
-                    },
-                );
-                Ok(())
+            app.save_file(Request::save("Save the analysis", &name, ending), move |path, progress| {
+                field.save(&settings, path, Meter::new(progress))
             });
         }
     }
@@ -195,8 +191,9 @@ fn place_spots(app: &mut App) {
     let spots = app.analyse.answer(map).map(|answer| answer.spots.clone()).unwrap_or_default();
     let outcome = app.editor.change_objects("Place best spots", |map| {
         let kind = map.catalog.revealer_type(viewer.type_id).map_or("Revealer".to_owned(), |named| named.name.clone());
+        let mut names = Names::of_objects(map);
         for spot in spots {
-            let name = unique_name(&kind, map.objects.values().map(|object| object.name.as_str()));
+            let name = names.take(&kind);
             let object = Object::new(name, centre_of(spot.cell() + map.settings.corner), team, Role::Revealer(viewer));
             map.add(Object { facing_degrees: spot.facing_degrees.into(), ..object });
         }

@@ -50,7 +50,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     });
     let Some(([from, to], probe)) = measured else { return };
     ui.separator();
-    ui.label(format!("From {}, {} is", from.describe(map), to.describe(map)));
+    ui.label(format!("From {} to {}:", from.describe(map), to.describe(map)));
     ui.label(egui::RichText::new(probe.explain(map, terrain)).strong().color(color_of(&probe)));
     if matches!(to, Place::Object(id) if app.editor.play.hider(id).is_some_and(|hider| hider.stealthy)) {
         ui.weak("It is stealthy, so it shows only to a detector.");

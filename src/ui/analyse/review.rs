@@ -5,7 +5,7 @@ use super::{Analyse, Page, Slot};
 use crate::analysis::checks::Verdict;
 use crate::analysis::field::counted;
 use crate::analysis::problems::{Problem, Review};
-use crate::map::checks::{Check, Claim, Ignored, Place};
+use crate::map::checks::{Check, Claim, Ignored, Place, ProblemKind};
 use crate::map::{Map, cells_around, centre_of};
 use crate::play::tick_at;
 use crate::ui::form::{self, Form};
@@ -48,6 +48,20 @@ pub fn show_badge(app: &mut App, ui: &mut Ui) {
         app.commands.push(Command::Analyse(Page::Problems));
     }
     ui.separator();
+}
+
+/// Says so if the fog's resolution changes brush or closes gaps. A click lists them.
+pub fn show_coarse_warning(app: &mut App, ui: &mut Ui) {
+    let Some(review) = app.analyse.review().filter(|_| app.analyse.reviews.is_current(&(), app.editor.map())) else {
+        return;
+    };
+    let is_coarse = |problem: &&Problem| matches!(problem.kind, ProblemKind::CoarseBrush | ProblemKind::CoarseGap);
+    let count = review.problems.iter().filter(is_coarse).count() as u64;
+    let text = format!("At this resolution, brush or a gap changes in {}. Show where.", counted(count, "place"));
+    let icon = (Icon::TriangleAlert, ui.visuals().warn_fg_color);
+    if count > 0 && list_button(ui, ui.available_width(), icon, &text, false).clicked() {
+        app.commands.push(Command::Analyse(Page::Problems));
+    }
 }
 
 /// Adds a check, and opens it.

@@ -3,7 +3,8 @@
 use super::Slot;
 use crate::analysis::worker::Worker;
 use crate::map::checks::Place;
-use crate::map::{Map, Overrides};
+use crate::map::{Map, Overrides, Team};
+use crate::play::Play;
 use crate::ui::form::{self, Form};
 use crate::ui::theme;
 use eframe::egui::{self, Ui};
@@ -68,6 +69,17 @@ pub fn table(ui: &mut Ui, rows: &[Vec<String>]) {
             }
         });
     });
+}
+
+/// How much of the map each team has explored in play.
+pub fn explored(ui: &mut Ui, play: &Play) {
+    let fog = play.fog();
+    let cells = fog.fog_terrain().rect().area() as f64;
+    let share = |(index, team): (usize, &Team)| {
+        format!("{} {:.1}%", team.name, 100.0 * fog.explored(index).count() as f64 / cells)
+    };
+    let shares: Vec<String> = play.map().catalog.teams.iter().enumerate().map(share).collect();
+    ui.label(format!("Explored so far: {}", shares.join(", ")));
 }
 
 /// A bar and a Stop button while a worker works, and a way to go on once it is stopped.

@@ -2,6 +2,7 @@
 
 use super::plots::figure;
 use crate::analysis::budget::{Backends, Report, Sweep, sweep};
+use crate::analysis::field::counted;
 use crate::gpu::{Gpu, GpuSight};
 use crate::ui::dialogs::{self, Dialog};
 use crate::ui::{App, form, theme};
@@ -29,7 +30,7 @@ impl App {
         };
         // The canvas would take time from what is being measured.
         self.clock.is_playing = false;
-        self.jobs.add("Trying the levers", work, move |app, sweep| {
+        self.long_jobs.add("Trying the levers", work, move |app, sweep| {
             if app.generation == generation {
                 app.dialogs.push(Box::new(Fit { chosen: sweep.offers().first().copied().cloned(), sweep, stated }));
             }
@@ -119,11 +120,11 @@ impl Fit {
         );
         if self.stated.milliseconds > 0.0 && self.stated.milliseconds <= most[0] {
             let x = place([self.stated.milliseconds, 0.0]).x;
-            painter.vline(x, frame.y_range(), (1.5, theme::OVER_BUDGET));
+            painter.vline(x, frame.y_range(), (1.5, theme::BAD));
             text(Pos2::new(x + 5.0, frame.top()), Align2::LEFT_TOP, "Limit");
         }
         for report in &self.sweep.tried {
-            let color = if report.fits() { theme::WITHIN_BUDGET } else { visuals.weak_text_color() };
+            let color = if report.fits() { theme::GOOD } else { visuals.weak_text_color() };
             painter.circle_filled(place(values(report)), 3.5, color);
         }
         self.chosen
@@ -145,7 +146,7 @@ fn describe(Report { budget: named, bill, price }: &Report) -> egui::WidgetText 
     let levers = [
         (true, if fog_scale == 1 { "Full resolution".to_owned() } else { format!("1/{fog_scale} resolution") }),
         (update_interval > 1, format!("every {update_interval} ticks")),
-        (move_threshold > 0, format!("after a move of {move_threshold} cells")),
+        (move_threshold > 0, format!("after a move of {}", counted(move_threshold.into(), "cell"))),
         (revealers_per_tick > 0, format!("{revealers_per_tick} revealers a tick")),
         (cache_megabytes != Budget::default().cache_megabytes, format!("{cache_megabytes} MB of cache")),
         (

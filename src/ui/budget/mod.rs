@@ -9,7 +9,7 @@ use super::inspector::{Tab, section};
 use super::{App, Command, crowd, theme};
 use crate::analysis::budget::Bill;
 use crate::gpu::Overlay;
-use crate::map::{CrowdSettings, Map, unique_name};
+use crate::map::{CrowdSettings, HeatDisplay, Map, unique_name};
 use eframe::egui::{self, RichText, Ui};
 use fogwright_runtime::export::{BackendName, NamedBudget, Softening};
 use lucide_icons::Icon;
@@ -41,8 +41,9 @@ fn load_of(map: &Map) -> Map {
 
 /// Measures while the tab is open and no job would disturb it. To be called once a frame.
 pub fn follow(app: &mut App, ctx: &egui::Context) {
+    let is_wanted = app.preferences.tab == Tab::Budget && !app.has_jobs();
     let panel = &mut app.budget;
-    if app.preferences.tab != Tab::Budget || !app.jobs.is_idle() {
+    if !is_wanted {
         panel.overlay = None;
         return panel.monitor.stop();
     }
@@ -71,9 +72,14 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         catalog.crowd = crowd;
         if was == 0 && crowd.agents > 0 {
             catalog.set_load(crowd.agents);
+            if catalog.tracks.is_none() {
+                // These agents are a load, and their heat would only hide the fog.
+                catalog.heat.display = HeatDisplay::Off;
+            }
         }
     });
     section(ui, "Levers", true, |ui| app.edit_part(ui, app.editor.map().catalog.budget().clone(), levers, store));
+    super::analyse::show_coarse_warning(app, ui);
     verdict(app, ui);
     section(ui, "Cost", true, |ui| {
         let limits = [catalog.budget().milliseconds, catalog.budget().megabytes];
@@ -113,8 +119,9 @@ fn presets(app: &mut App, ui: &mut Ui) {
 fn limits(form: &mut Form, named: &mut NamedBudget) {
     form.text("Budget name", &mut named.name);
     let limits = |ui: &mut Ui| {
-        let mut field = |value, most, speed, unit, name| {
-            form::named(ui.add_sized([84.0, 22.0], form::number(value, 0.0..=most, speed, unit)), name)
+        let mut field = |value: &mut f64, most, speed, unit: &str, name| {
+            let unit = if *value == 0.0 { format!("{unit} (any)") } else { unit.to_owned() };
+            form::named(ui.add_sized([84.0, 22.0], form::number(value, 0.0..=most, speed, &unit)), name)
         };
         field(&mut named.milliseconds, 1e4, 0.01, " ms", "Milliseconds a tick")
             | field(&mut named.megabytes, 1e6, 0.2, " MB", "Megabytes at most")
@@ -125,9 +132,13 @@ fn limits(form: &mut Form, named: &mut NamedBudget) {
 fn levers(form: &mut Form, named: &mut NamedBudget) {
     let budget = &mut named.budget;
     form.choice("Fog resolution", &mut budget.fog_scale, &[(1, "Full"), (2, "1/2"), (4, "1/4"), (8, "1/8")]);
-    form.slider_within("Update every", &mut budget.update_interval, 1..=30, 1..=3000, " ticks");
-    form.slider_within("Move threshold", &mut budget.move_threshold, 0..=8, 0..=2048, " cells");
-    form.slider_within("Revealers a tick", &mut budget.revealers_per_tick, 0..=200, 0..=100_000, "")
+    let ticks = if budget.update_interval == 1 { " tick" } else { " ticks" };
+    let cells = if budget.move_threshold == 1 { " cell" } else { " cells" };
+    let [cap, threads] =
+        [budget.revealers_per_tick == 0, named.threads == 0].map(|is_all| if is_all { " (all)" } else { "" });
+    form.slider_within("Update every", &mut budget.update_interval, 1..=30, 1..=3000, ticks);
+    form.slider_within("Move threshold", &mut budget.move_threshold, 0..=8, 0..=2048, cells);
+    form.slider_within("Revealers a tick", &mut budget.revealers_per_tick, 0..=200, 0..=100_000, cap)
         .on_hover_text("0 is no cap");
     form.slider_within("Cache", &mut budget.cache_megabytes, 0..=256, 0..=65_536, " MB")
         .on_hover_text("For the sight of revealers that stand still");
@@ -137,14 +148,14 @@ fn levers(form: &mut Form, named: &mut NamedBudget) {
         BackendName::Gpu => form.note("A game has no GPU backend, so the export names the CPU."),
         BackendName::Table => form.note("It serves full resolution only. What it cannot answer goes to the CPU."),
     }
-    form.slider_within("Threads", &mut named.threads, 0..=16, 0..=NamedBudget::MAX_THREADS, "")
+    form.slider_within("Threads", &mut named.threads, 0..=16, 0..=NamedBudget::MAX_THREADS, threads)
         .on_hover_text("0 is one for each core");
     form.choice("Softening", &mut named.softening, &SOFTENINGS);
 }
 
 /// Whether it fits, and at what price.
 fn verdict(app: &mut App, ui: &mut Ui) {
-    let (named, panel) = (app.editor.map().catalog.budget(), &mut app.budget);
+    let (has_jobs, named, panel) = (app.has_jobs(), app.editor.map().catalog.budget(), &mut app.budget);
     let has_limits = named.milliseconds + named.megabytes > 0.0;
     egui::Frame::canvas(ui.style()).inner_margin(8.0).show(ui, |ui| {
         ui.set_width(ui.available_width());
@@ -156,15 +167,16 @@ fn verdict(app: &mut App, ui: &mut Ui) {
             Some(readings) if !readings.ticks.is_empty() => {
                 let excesses = Bill::of(readings.ticks.iter().map(|&(cost, _)| cost)).excesses(named);
                 ui.label(match &excesses[..] {
-                    [] if has_limits => RichText::new("Within budget").color(theme::WITHIN_BUDGET),
+                    [] if has_limits => RichText::new("Within budget").color(theme::GOOD),
                     [] => RichText::new("No limit is stated"),
-                    _ => RichText::new(excesses.join("\n")).color(theme::OVER_BUDGET),
+                    _ => RichText::new(excesses.join("\n")).color(theme::BAD),
                 });
                 let (wrong, delay) = (100.0 * readings.price.wrong_share, readings.price.worst_delay_seconds);
                 ui.label(format!("{}% of cells wrong, worst delay {delay:.2} s", plots::figure(wrong))).on_hover_text(
                     "Against exact fog. The delay is the longest that a revealer was shown where it had been.",
                 );
             }
+            _ if has_jobs => _ = ui.weak("Measuring waits for the work in the status bar"),
             _ => {
                 ui.weak("Getting ready to measure");
                 ui.add(egui::ProgressBar::new(panel.monitor.prepared()).desired_height(14.0));
@@ -175,7 +187,7 @@ fn verdict(app: &mut App, ui: &mut Ui) {
             ui.checkbox(&mut panel.shows_where, "Show where")
                 .on_hover_text("Tint the cells by how often they are wrong");
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-                let button = ui.add_enabled(has_limits && app.jobs.is_idle(), theme::primary("Fit to budget"));
+                let button = ui.add_enabled(has_limits && !has_jobs, theme::primary("Fit to budget"));
                 if button.on_disabled_hover_text("State a limit first").clicked() {
                     app.commands.push(Command::FitToBudget);
                 }

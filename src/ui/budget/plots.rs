@@ -72,7 +72,7 @@ fn row(ui: &mut Ui, name: &str, values: &[Option<f64>], limit: f64, is_whole: bo
         let point =
             |across: f32, value: f64| rect.shrink(1.0).lerp_inside(vec2(across, 1.0 - (value / top).min(1.0) as f32));
         let is_over = limit > 0.0 && spread.p99 > limit;
-        let color = if is_over { theme::OVER_BUDGET } else { theme::PLOT };
+        let color = if is_over { theme::BAD } else { theme::PLOT };
         let painter = ui.painter();
         painter.rect_filled(rect, 2.0, ui.visuals().extreme_bg_color);
         let points = values

@@ -92,13 +92,8 @@ impl App {
         let (settings, heat) = (self.editor.play.map().settings, self.editor.play.map().catalog.heat);
         let grid = self.editor.play.agents().heat().context("nothing gives heat yet")?.read(heat.intensity);
         let name = format!("{} heat", self.editor.document.name());
-        self.ask_for_path(Request::save("Save the heat map", &name, ending), move |app, path| {
-            let write = move |_: &_| grid.save(&path, &settings, &heat).map(|()| path);
-            app.jobs.add("Saving the heat map", write, |app, path| {
-                app.notify(format!("Saved {}", path.display()));
-                Ok(())
-            });
-            Ok(())
+        self.save_file(Request::save("Save the heat map", &name, ending), move |path, _| {
+            grid.save(path, &settings, &heat)
         });
         Ok(())
     }

@@ -4,7 +4,7 @@ use crate::edit::Tool;
 use crate::map::{Combine, HeatSettings, cell_of};
 use crate::ui::canvas::vector;
 use crate::ui::inspector::Tab;
-use crate::ui::{App, gizmos, theme};
+use crate::ui::{App, pen, theme};
 use eframe::egui::{self, Align2, Color32, FontId, Painter, Pos2, Rect, Response, Ui, vec2};
 use glam::{DVec2, DVec3};
 
@@ -35,7 +35,7 @@ pub fn draw(app: &mut App, ui: &mut Ui, canvas: &Response) {
     let pin = app.canvas.heat_pin.and_then(|point| Some((on_screen(point)?, heat_at(point))));
     if let Some((at, heat)) = pin {
         painter.circle(at, 4.0, theme::GIZMO, (1.5, theme::GIZMO_SHADOW));
-        gizmos::caption(&painter, at - vec2(0.0, 12.0), Align2::CENTER_BOTTOM, &figure(heat));
+        pen::caption(&painter, at - vec2(0.0, 12.0), Align2::CENTER_BOTTOM, &figure(heat));
     }
     // An analysis has its legend in the other corner.
     let card = Align2::RIGHT_BOTTOM.anchor_size(rect.right_bottom() - vec2(12.0, 12.0), SIZE);

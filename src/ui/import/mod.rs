@@ -4,7 +4,7 @@ mod settings;
 pub mod sources;
 mod worker;
 
-use super::dialogs::{self, Dialog};
+use super::dialogs::{self, Dialog, EnterKey};
 use super::{App, form, theme};
 use crate::edit::Document;
 use crate::map::Map;
@@ -29,8 +29,7 @@ struct ImportDialog {
     picture: Option<egui::TextureHandle>,
     /// The user has pressed Import, and the outcome for these very settings is awaited.
     is_confirmed: bool,
-    /// The Enter that ends the typing of a number, or of the file's name, does not import.
-    was_typing: bool,
+    enter: EnterKey,
 }
 
 impl App {
@@ -42,7 +41,8 @@ impl App {
         let recorded = import::recorded_options(&before, &path);
         let wanted = Request {
             into_open_map: into_open_map || recorded.is_some(),
-            adds_revealer: recorded.is_none(),
+            // In a map that is being built, a first revealer would put out the lights.
+            adds_revealer: recorded.is_none() && !into_open_map,
             options: recorded.unwrap_or_default(),
             shows_fog: false,
             pixels: UVec2::ONE,
@@ -59,7 +59,7 @@ impl App {
             outcome,
             picture,
             is_confirmed: false,
-            was_typing: true,
+            enter: EnterKey::default(),
         }));
     }
 
@@ -175,10 +175,9 @@ impl Dialog for ImportDialog {
         });
 
         let can_import = self.is_busy() || self.outcome.as_ref().is_some_and(|outcome| outcome.map.is_ok());
-        let entered =
-            ui.input(|input| input.key_pressed(egui::Key::Enter)) && ui.memory(|memory| memory.focused().is_none());
-        self.is_confirmed |= entered && can_import && !self.was_typing;
-        self.was_typing = ui.ctx().text_edit_focused();
+
+        self.is_confirmed |= self.enter.confirms(ui) && can_import;
+
         let (mut is_cancelled, mut is_traced) = (false, false);
         dialogs::buttons(ui, |ui| {
             self.is_confirmed |= ui.add_enabled(can_import && !self.is_confirmed, theme::primary("Import")).clicked();

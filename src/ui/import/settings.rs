@@ -14,7 +14,12 @@ const MOST_WARNINGS: usize = 6;
 pub fn show(ui: &mut Ui, request: &mut Request, outcome: &Outcome, open_map: &Map) {
     let (used, options) = (&outcome.report.used, &mut request.options);
     form::show(ui, |form| {
-        form.choice("Import", &mut request.into_open_map, &[(false, "As a new map"), (true, "Into this map")]);
+        if form
+            .choice("Import", &mut request.into_open_map, &[(false, "As a new map"), (true, "Into this map")])
+            .changed()
+        {
+            request.adds_revealer = !request.into_open_map;
+        }
         place(form, options, outcome, request.into_open_map);
         if outcome.lacks_revealers {
             form.switch("Add a scout", &mut request.adds_revealer)

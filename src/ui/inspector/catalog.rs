@@ -10,7 +10,7 @@ use fogwright_runtime::look::Rgb;
 use fogwright_runtime::{Kind, Material};
 use lucide_icons::Icon;
 
-const KINDS: [(Kind, &str); 3] = [(Kind::Solid, "Solid"), (Kind::Brush, "Brush"), (Kind::Clear, "Clear")];
+const KINDS: [(Kind, &str); 3] = [(Kind::Solid, "Solid"), (Kind::Brush, "Like brush"), (Kind::Clear, "Clear")];
 const STYLES: [(Style, &str); 4] =
     [(Style::Block, "Block"), (Style::Tree, "Tree"), (Style::Bush, "Bush"), (Style::Flat, "Flat")];
 
@@ -69,7 +69,7 @@ pub fn materials(app: &mut App, ui: &mut Ui) {
                 material.sight.height = if is_unlimited { 0 } else { map.settings.steps(2.0).max(1) };
             }
             if !is_unlimited
-                && form.slider_within("Height", &mut height, 0.1..=4.9, step..=step * 65_535.0, " m").changed()
+                && form.slider_within("Height", &mut height, 0.25..=10.0, step..=step * 65_535.0, " m").changed()
             {
                 material.sight.height = map.settings.steps(height).max(1);
             }

@@ -14,18 +14,17 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         crate::edit::MOST_UNDO_BYTES >> 20
     ));
     ui.spacing_mut().item_spacing.y = 1.0;
-    for (index, name) in names.into_iter().enumerate().rev() {
-        let text = if index > done { RichText::new(name).weak() } else { RichText::new(name) };
-        if ui
-            .add(
-                egui::Button::selectable(index == done, (text, egui::Atom::grow()))
-                    .min_size(egui::vec2(ui.available_width(), 0.0)),
-            )
-            .clicked()
-        {
-            clicked = Some(index);
+    let height = ui.ctx().content_rect().height();
+    let list = egui::ScrollArea::vertical().id_salt("steps").max_height(height - 170.0);
+    list.show_rows(ui, ui.spacing().interact_size.y, names.len(), |ui, rows| {
+        for index in rows.map(|row| names.len() - 1 - row) {
+            let text = if index > done { RichText::new(names[index]).weak() } else { RichText::new(names[index]) };
+            let button = egui::Button::selectable(index == done, (text, egui::Atom::grow())).truncate();
+            if ui.add(button.min_size(egui::vec2(ui.available_width(), 0.0))).clicked() {
+                clicked = Some(index);
+            }
         }
-    }
+    });
     if let Some(wanted) = clicked {
         (wanted..done).for_each(|_| app.editor.undo());
         (done..wanted).for_each(|_| app.editor.redo());

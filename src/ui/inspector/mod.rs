@@ -64,6 +64,12 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         });
     }
     ui.separator();
+    if app.preferences.tab == Tab::Edit && app.preferences.first_steps.is_shown() {
+        egui::Panel::bottom("first steps")
+            .resizable(false)
+            .frame(egui::Frame::NONE.inner_margin(egui::Margin::symmetric(0, 7)))
+            .show(ui, |ui| super::first_steps::show(app, ui));
+    }
     egui::ScrollArea::vertical().id_salt(app.preferences.tab as u8).auto_shrink(false).show(ui, |ui| {
         ui.set_width(ui.available_width() - 8.0);
         match app.preferences.tab {

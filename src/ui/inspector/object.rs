@@ -20,11 +20,14 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     let count = app.editor.selection.len();
     theme::heading(ui, &if count == 1 { before.role.name().to_owned() } else { format!("{count} objects") });
     let (mut after, old_senses) = (before.clone(), map.senses_of(&before));
-    let (mut senses, mut draws_patrol) = (old_senses, false);
+    let (mut senses, mut draws_patrol, mut shares) = (old_senses, false, None);
     let changed = ui.push_id(id, |ui| {
         form::show(ui, |form| {
             placement(form, &map, &mut after);
             role(form, &map, &mut after, &mut senses);
+            if count == 1 {
+                shares = type_buttons(form, &after);
+            }
             form.section("Timing", after.timing != Default::default(), |form| {
                 form.number("Appears at", &mut after.timing.start_seconds, 0.0..=86_400.0, 0.1, " s");
                 form.number("Lasts", &mut after.timing.duration_seconds, 0.0..=86_400.0, 0.1, " s")
@@ -32,13 +35,20 @@ pub fn show(app: &mut App, ui: &mut Ui) {
             });
             if after.is_unit() {
                 let cycle = cycle_seconds(&after, map.settings.bounds.cell_size);
-                form.section("Patrol", !after.patrol.waypoints.is_empty(), |form| {
+                // Another title is another section, which opens when a route is drawn.
+                let has_patrol = !after.patrol.waypoints.is_empty();
+                form.section(if has_patrol { "Patrol" } else { "No patrol" }, has_patrol, |form| {
                     draws_patrol = patrol(form, &mut after.patrol, cycle, count == 1)
                 });
             }
         })
     });
     app.commands.extend(draws_patrol.then_some(Command::Tool(Tool::Patrol)));
+    match shares {
+        Some(Share::WithType) => app.edit("Give the values to the type", |map| map.give_to_type(id)),
+        Some(Share::AsNewType) => app.edit("Make a type", |map| map.make_type_of(id)),
+        None => {}
+    }
     let Some(name) = changed.inner else { return };
     let ids: Vec<Id> = app.editor.selection.iter().copied().collect();
     let change = |map: &mut Map| {
@@ -153,6 +163,26 @@ fn role(form: &mut Form, map: &Map, object: &mut Object, own_senses: &mut Option
         }
         _ => {}
     }
+}
+
+enum Share {
+    WithType,
+    AsNewType,
+}
+
+/// For a revealer with values of its own.
+fn type_buttons(form: &mut Form, object: &Object) -> Option<Share> {
+    let Role::Revealer(own) = object.role else { return None };
+    let mut share = None;
+    if own != Overrides::following(own.type_id) {
+        form.row("Share them", |ui| {
+            let to_type = ui.add_enabled(own.type_id.is_some(), egui::Button::new("With its type"));
+            let as_type = ui.button("As a type").on_hover_text("A new type, named after this revealer");
+            share = to_type.clicked().then_some(Share::WithType).or(as_type.clicked().then_some(Share::AsNewType));
+            to_type | as_type
+        });
+    }
+    share
 }
 
 /// The rows of a revealer or of a type.

@@ -141,7 +141,8 @@ impl App {
     pub(in crate::ui) fn trace_over(&mut self, path: &std::path::Path) {
         let settings = self.editor.map().settings;
         let (corner, width_cells) = (corner_of(settings.corner), settings.bounds.columns.into());
-        let reference = ReferenceImage { path: path.to_string_lossy().into_owned(), corner, width_cells, opacity: 0.6 };
+        let reference = ReferenceImage { path: path.to_string_lossy().into_owned(), corner, width_cells, opacity: 0.4 };
+        self.preferences.guides.reference = true;
         self.edit("Add reference image", |map| map.catalog_mut().reference = Some(reference));
     }
 }
@@ -167,8 +168,7 @@ fn reference(app: &mut App, ui: &mut Ui) {
         return app.edit("Remove reference image", |map| map.catalog_mut().reference = None);
     }
     let Some(reference) = existing else { return };
-    ui.checkbox(&mut app.preferences.guides.reference, crate::files::title_of(reference.path.as_ref()))
-        .on_hover_text("Show it");
+    ui.weak(crate::files::title_of(reference.path.as_ref())).on_hover_text(&reference.path);
     let rows = |form: &mut Form, reference: &mut ReferenceImage| {
         let (mut corner, mut width) =
             (settings.world_from_grid(reference.corner).to_array(), reference.width_cells * settings.bounds.cell_size);

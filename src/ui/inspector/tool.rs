@@ -25,8 +25,10 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         let editor = &mut app.editor;
         (editor.options.revealer_type, editor.options.team) = (editor.revealer_type(), Some(editor.team()));
         form::show(ui, |form| options(form, tool, &mut editor.options, editor.document.map()));
-        if tool == Tool::Region {
-            region_buttons(app, ui);
+        match tool {
+            Tool::Region => region_buttons(app, ui),
+            Tool::Walk => crate::ui::analyse::explored(ui, &app.editor.play),
+            _ => {}
         }
         ui.separator();
     }
@@ -36,7 +38,10 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     } else if tool == Tool::Brush || inks {
         catalog::materials(app, ui);
     } else if tool == Tool::Select {
-        first_steps(app, ui);
+        suggestions(app, ui);
+    }
+    if tool == Tool::Revealer {
+        super::section(ui, "Revealer types", false, |ui| catalog::types(app, ui));
     }
 }
 
@@ -73,9 +78,11 @@ fn options(form: &mut Form, tool: Tool, options: &mut Options, map: &Map) {
             _ = form.choice("New ones are", &mut options.site_kind, &SiteKind::ALL.map(|kind| (kind, kind.name())))
         }
         Tool::Fill | Tool::Polygon | Tool::Hider | Tool::Area => {}
-        Tool::Select | Tool::Region | Tool::Door | Tool::Smoke | Tool::Patrol | Tool::Walk | Tool::Measure => {
-            form.note(tool.hint())
+        Tool::Door => {
+            form.choice("New ones are", &mut options.places_rocks, &[(false, "Doors"), (true, "Rocks")]);
+            form.note(tool.hint());
         }
+        Tool::Select | Tool::Region | Tool::Smoke | Tool::Patrol | Tool::Walk | Tool::Measure => form.note(tool.hint()),
     }
     let has_ink = matches!(tool, Tool::Fill | Tool::Shape | Tool::Polygon);
     if has_ink {
@@ -87,6 +94,13 @@ fn options(form: &mut Form, tool: Tool, options: &mut Options, map: &Map) {
     }
     if tool == Tool::SetHeight || (has_ink && options.ink == Ink::Height) {
         form.number("Height", &mut options.height, lowest..=highest, 0.05, " m");
+        let (settings, level_height) = (&map.settings, map.settings.heights.level_height);
+        let height =
+            |level: u16| settings.world_height(settings.base_ground.saturating_add(level_height.saturating_mul(level)));
+        if level_height > 0 {
+            let levels: Vec<_> = (0..).map(height).zip(["0", "1", "2", "3", "4"]).collect();
+            form.choice("Cliff level", &mut options.height, &levels).on_hover_text("The Map tab sets the level height");
+        }
     }
     if matches!(tool, Tool::Shape | Tool::Polygon) {
         if tool == Tool::Polygon || options.form != Figure::Line {
@@ -123,21 +137,19 @@ fn region_buttons(app: &mut App, ui: &mut Ui) {
     });
 }
 
-/// What a new user sees first.
-fn first_steps(app: &mut App, ui: &mut Ui) {
-    theme::heading(ui, "Get started");
-    let steps = [
-        (Command::Tool(Tool::Brush), "Paint walls, trees and brush"),
-        (Command::Tool(Tool::Sculpt), "Raise hills and cliffs"),
-        (Command::Tool(Tool::Revealer), "Place a unit that sees"),
-        (Command::GameCamera, "See it as the game does"),
-        (Command::Export, "Export it for Unity, Godot or Bevy"),
+/// In place of a selection.
+fn suggestions(app: &mut App, ui: &mut Ui) {
+    let suggestions = [
         (Command::New, "Start a map of your own"),
+        (Command::Import, "Bring in a heightmap or a level"),
+        (Command::Tool(Tool::Sculpt), "Raise hills and cliffs"),
+        (Command::GameCamera, "See it as the game does"),
+        (Command::Palette, "Find any command"),
     ];
-    for (command, text) in steps {
-        let button = egui::Button::new((theme::icon(command.entry().icon), text))
+    for (command, text) in suggestions {
+        let button = egui::Button::selectable(false, (theme::icon(command.entry().icon), text))
             .shortcut_text(app.preferences.keymap.text(ui.ctx(), command));
-        if ui.add_sized([ui.available_width(), 30.0], button).clicked() {
+        if ui.add_sized([ui.available_width(), 26.0], button).clicked() {
             app.commands.push(command);
         }
     }

@@ -1,8 +1,6 @@
 //! What the tests share: small maps, made-up input, the program, the GPU and the window.
 
-mod window;
-
-pub use window::Window;
+pub use fogwright::ui::driver::{Window, wait_until};
 
 use fogwright::edit::{Document, Editor, Pointer, Tool};
 use fogwright::gpu::{Gpu, Renderer};
@@ -82,13 +80,4 @@ pub fn fail(mut command: Command, status: i32) -> String {
     let message = String::from_utf8_lossy(&output.stderr).into_owned();
     assert_eq!(output.status.code(), Some(status), "{command:?}: {message}");
     message
-}
-
-/// Polls, and fails the test after a minute.
-pub fn wait_until(what: &str, mut is_done: impl FnMut() -> bool) {
-    let began = std::time::Instant::now();
-    while !is_done() {
-        assert!(began.elapsed().as_secs() < 60, "waited in vain until {what}");
-        std::thread::sleep(std::time::Duration::from_millis(2));
-    }
 }

@@ -1,15 +1,20 @@
-use super::{point, wait_until};
+//! The real app without a display, for tests, benchmarks and the manual's pictures. A step that fails panics.
+
+use super::{App, Setup};
+use crate::map::{Map, centre_of};
 use eframe::egui::{self, Event, Key, Modifiers, PointerButton, Pos2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
-use fogwright::map::Map;
-use fogwright::ui::{App, Setup};
+use fogwright_runtime::Cell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 /// The real app, driven by label, key and pointer.
 pub struct Window {
     pub harness: Harness<'static, App>,
+    /// The longest that the window's thread was held by one input or frame.
+    pub longest_step: Duration,
 }
 
 #[derive(Debug)]
@@ -28,6 +33,11 @@ impl egui::DroppedFile for Dropped {
 impl Window {
     /// `folder` takes the recovery copies.
     pub fn open(folder: &Path, file: Option<&Path>) -> Self {
+        Self::sized(folder, file, [1280.0, 720.0], 1.0)
+    }
+
+    /// `size` is in points.
+    pub fn sized(folder: &Path, file: Option<&Path>, size: [f32; 2], pixels_per_point: f32) -> Self {
         let setup = Setup {
             file: file.map(Path::to_owned),
             data_folder: folder.to_owned(),
@@ -35,11 +45,14 @@ impl Window {
             fatal: Arc::default(),
         };
         let builder = Harness::builder()
-            .with_size([1280.0, 720.0])
+            .with_size(size)
+            .with_pixels_per_point(pixels_per_point)
+            .with_render_cursor(false)
             .with_step_dt(0.1)
             .allow_missing_glyphs()
-            .wgpu_setup(fogwright::ui::wgpu_setup());
-        let mut window = Self { harness: builder.build_eframe(|creation| App::new(creation, setup).unwrap()) };
+            .wgpu_setup(super::wgpu_setup());
+        let harness = builder.build_eframe(|creation| App::new(creation, setup).unwrap());
+        let mut window = Self { harness, longest_step: Duration::ZERO };
         window.settle();
         window
     }
@@ -58,14 +71,22 @@ impl Window {
         self.app().editor.map()
     }
 
+    pub fn steps(&mut self, count: usize) {
+        for _ in 0..count {
+            let began = Instant::now();
+            self.harness.step();
+            self.longest_step = self.longest_step.max(began.elapsed());
+        }
+    }
+
     /// Runs frames until no job is left and the layout has caught up.
     pub fn settle(&mut self) {
-        self.harness.run_steps(2);
+        self.steps(2);
         wait_until("the app is idle", || {
-            self.harness.step();
+            self.steps(1);
             !self.app().is_busy()
         });
-        self.harness.run_steps(2);
+        self.steps(2);
     }
 
     pub fn shows(&self, text: &str) -> bool {
@@ -74,14 +95,14 @@ impl Window {
 
     pub fn wait_for(&mut self, text: &str) {
         wait_until(text, || {
-            self.harness.step();
+            self.steps(1);
             self.shows(text)
         });
         self.settle();
     }
 
     /// The last control with this label, which is the one in a dialog if there is one.
-    fn control<'a>(&'a self, label: &'a str) -> egui_kittest::Node<'a> {
+    pub fn control<'a>(&'a self, label: &'a str) -> egui_kittest::Node<'a> {
         let is_control =
             |node: &egui_kittest::Node| egui_kittest::kittest::NodeT::accesskit_node(node).role() != egui::Role::Label;
         self.harness
@@ -95,6 +116,14 @@ impl Window {
         self.settle();
     }
 
+    pub fn click_all(&mut self, labels: &[&str]) {
+        labels.iter().for_each(|label| self.click(label));
+    }
+
+    pub fn press(&mut self, key: Key) {
+        self.key(Modifiers::NONE, key);
+    }
+
     pub fn key(&mut self, modifiers: Modifiers, key: Key) {
         self.harness.key_press_modifiers(modifiers, key);
         self.settle();
@@ -103,7 +132,7 @@ impl Window {
     /// Replaces a field's text, and presses Enter.
     pub fn enter(&mut self, label: &str, text: &str) {
         self.control(label).focus();
-        self.harness.run_steps(2);
+        self.steps(2);
         self.harness.key_press_modifiers(Modifiers::COMMAND, Key::A);
         self.harness.event(Event::Text(text.to_owned()));
         self.key(Modifiers::NONE, Key::Enter);
@@ -120,7 +149,7 @@ impl Window {
     }
 
     pub fn position_of(&self, (x, y): (i32, i32)) -> Pos2 {
-        self.app().screen_position(point(x, y)).unwrap()
+        self.app().screen_position(centre_of(Cell::new(x, y))).unwrap()
     }
 
     /// Runs exactly one frame.
@@ -130,7 +159,7 @@ impl Window {
             Event::PointerMoved(pos),
             Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE },
         ]);
-        self.harness.step();
+        self.steps(1);
     }
 
     /// Presses on the first cell, moves through the rest and lets go.
@@ -138,9 +167,23 @@ impl Window {
         self.button(cells[0], true);
         for &cell in &cells[1..] {
             self.harness.hover_at(self.position_of(cell));
-            self.harness.step();
+            self.steps(1);
         }
         self.button(cells[cells.len() - 1], false);
+        self.settle();
+    }
+
+    /// Clicks each cell, and ends with Enter.
+    pub fn draw_through(&mut self, cells: &[(i32, i32)]) {
+        for &cell in cells {
+            self.button(cell, true);
+            self.button(cell, false);
+        }
+        self.press(Key::Enter);
+    }
+
+    pub fn hover(&mut self, cell: (i32, i32)) {
+        self.harness.hover_at(self.position_of(cell));
         self.settle();
     }
 
@@ -148,5 +191,24 @@ impl Window {
     pub fn brightness(&self, cell: (i32, i32)) -> u8 {
         let at = self.position_of(cell) - self.harness.get_by_label("Canvas").rect().min;
         image::Pixel::to_luma(self.app().canvas_picture().unwrap().get_pixel(at.x as u32, at.y as u32)).0[0]
+    }
+}
+
+/// With `FOGWRIGHT_FAILURES` set to a folder, a failed test leaves a picture of the window there.
+impl Drop for Window {
+    fn drop(&mut self) {
+        if let Some(folder) = std::env::var_os("FOGWRIGHT_FAILURES").filter(|_| std::thread::panicking()) {
+            let name = format!("{}.png", std::thread::current().name().unwrap_or("window").replace("::", "-"));
+            _ = self.harness.render().map(|picture| picture.save(Path::new(&folder).join(name)));
+        }
+    }
+}
+
+/// Polls, and panics after two minutes.
+pub fn wait_until(what: &str, mut is_done: impl FnMut() -> bool) {
+    let began = Instant::now();
+    while !is_done() {
+        assert!(began.elapsed().as_secs() < 120, "waited in vain until {what}");
+        std::thread::sleep(Duration::from_millis(2));
     }
 }
