@@ -48,9 +48,12 @@ impl Bounds {
         [self.columns, self.rows].map(|cells| f64::from(cells) * self.cell_size)
     }
 
-    /// The cell that holds a world position. It may be off the map.
+    /// The cell that holds a world position. It may be off the map, as it is for one that is not a number.
     pub fn cell_at(&self, x: f64, z: f64) -> Cell {
-        let cells = |distance: f64| (distance / self.cell_size).floor().clamp(-FARTHEST_CELL, FARTHEST_CELL) as i32;
+        let cells = |distance: f64| {
+            let cells = (distance / self.cell_size).floor();
+            (if cells.is_nan() { FARTHEST_CELL } else { cells.clamp(-FARTHEST_CELL, FARTHEST_CELL) }) as i32
+        };
         let along_z = cells(z - self.min[2]);
         let row = match self.axes {
             Axes::Godot => along_z,

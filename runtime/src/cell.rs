@@ -75,6 +75,11 @@ impl CellRect {
         Self::new(cell, cell + Cell::new(1, 1))
     }
 
+    /// The smallest that holds all of the cells.
+    pub fn around(cells: impl IntoIterator<Item = Cell>) -> Self {
+        cells.into_iter().map(Self::of_cell).fold(Self::EMPTY, Self::union)
+    }
+
     pub fn columns(self) -> usize {
         (self.max.x - self.min.x).max(0) as usize
     }

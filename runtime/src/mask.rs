@@ -18,6 +18,13 @@ impl Mask {
         Self::from_words(rect, vec![0; Self::words_per_row(rect) * rect.rows()])
     }
 
+    /// With these cells set, which are inside `rect`.
+    pub fn of_cells(rect: CellRect, cells: impl IntoIterator<Item = Cell>) -> Self {
+        let mut mask = Self::new(rect);
+        cells.into_iter().for_each(|cell| mask.set(cell));
+        mask
+    }
+
     /// Takes rows laid out as [`Mask::words`] gives them.
     pub fn from_words(rect: CellRect, words: Vec<u64>) -> Self {
         assert_eq!(words.len(), Self::words_per_row(rect) * rect.rows());

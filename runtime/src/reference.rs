@@ -16,9 +16,7 @@ impl Backend for Reference {
 /// Every cell that the revealer reveals.
 pub fn mask(terrain: &Terrain, revealer: &Revealer) -> Mask {
     let window = revealer.window(terrain.rect());
-    let mut mask = Mask::new(window);
-    window.cells().filter(|&cell| reveals(terrain, revealer, cell)).for_each(|cell| mask.set(cell));
-    mask
+    Mask::of_cells(window, window.cells().filter(|&cell| reveals(terrain, revealer, cell)))
 }
 
 /// The point query: whether the revealer reveals one cell.
@@ -67,7 +65,7 @@ pub fn line(terrain: &Terrain, revealer: &Revealer, cell: Cell) -> Option<Line> 
 }
 
 /// The terrain as it exists for one revealer that is on the map.
-pub(crate) struct Viewer<'a> {
+struct Viewer<'a> {
     terrain: &'a Terrain,
     revealer: &'a Revealer,
     eye: i32,
@@ -88,7 +86,7 @@ struct Crossing {
 }
 
 impl<'a> Viewer<'a> {
-    pub(crate) fn new(terrain: &'a Terrain, revealer: &'a Revealer) -> Self {
+    fn new(terrain: &'a Terrain, revealer: &'a Revealer) -> Self {
         let ground = terrain.ground_at(revealer.cell);
         let ground_blocks = revealer.is_blocked_by(0);
         Self {
@@ -134,7 +132,7 @@ impl<'a> Viewer<'a> {
         self.ground(cell) + i32::from(self.revealer.target.max(solid_height))
     }
 
-    pub(crate) fn line_is_clear(&self, end: Cell) -> bool {
+    fn line_is_clear(&self, end: Cell) -> bool {
         self.stop(end).is_none()
     }
 

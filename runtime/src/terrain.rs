@@ -1,5 +1,5 @@
 use crate::patches::Patches;
-use crate::{Cell, CellRect, Error, limits, require};
+use crate::{Cell, CellRect, Error, Mask, limits, require};
 use serde::{Deserialize, Serialize};
 use std::num::NonZeroU16;
 
@@ -146,6 +146,14 @@ impl Terrain {
 
     pub fn patch_at(&self, cell: Cell) -> u32 {
         self.patches()[self.rect.index_of(cell)]
+    }
+
+    /// The cells whose material passes a test. One without an obstacle is clear.
+    pub fn cells_where(&self, test: impl Fn(Material) -> bool) -> Mask {
+        let passes = self.materials.map(|material| u64::from(test(material)));
+        let word = |ids: &[u8]| ids.iter().rev().fold(0, |word, &id| word << 1 | passes[usize::from(id)]);
+        let words = self.obstacles.chunks(self.rect.columns()).flat_map(|row| row.chunks(64).map(word));
+        Mask::from_words(self.rect, words.collect())
     }
 
     /// Replaces the cells of `rect`, which is on the map, with row-major values.

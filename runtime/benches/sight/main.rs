@@ -1,9 +1,9 @@
 //! Times the CPU backend beside its peers, and prints each target and whether it is met.
 //!
-//! `cargo bench -p fogwright-runtime -- [FILTER]... [--maps] [--check]`. A filter is how a row's
+//! `cargo bench -p fogwright-runtime --bench sight -- [FILTER]... [--maps] [--check]`. A filter is how a row's
 //! `case/radius` starts, such as `walls/32` or `ground`.
 //! `--maps` adds each map's times, and `--check` first compares some masks of each case with the reference.
-//! The real maps come from `../shared/corpus` beside the repository, or from the folder in `FOGWRIGHT_CORPUS`.
+//! The real maps come from `movingai/` and `heightmaps/` in the folder that `FOGWRIGHT_CORPUS` names.
 
 mod contenders;
 mod maps;
@@ -14,6 +14,7 @@ use fogwright_runtime::{Cone, Cpu, Revealer, Rule};
 use maps::Map;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::num::NonZeroU16;
+use std::path::PathBuf;
 use std::time::Instant;
 
 const RADII: [u32; 3] = [8, 32, 128];
@@ -150,14 +151,11 @@ fn main() {
     let pool = |threads| ThreadPoolBuilder::new().num_threads(threads).build().expect("threads can start");
     let bench = Bench { arguments: std::env::args().skip(1).collect(), one_thread: pool(1), two_threads: pool(2) };
 
-    let corpus = maps::corpus_folder();
-    let walls = maps::read_all(&corpus.join("movingai"), maps::read_walls);
-    let ground = maps::read_all(&corpus.join("heightmaps"), maps::read_heights);
+    let corpus = std::env::var_os("FOGWRIGHT_CORPUS").map(PathBuf::from);
+    let read = |folder, read| corpus.as_ref().map_or(Vec::new(), |corpus| maps::read_all(&corpus.join(folder), read));
+    let (walls, ground) = (read("movingai", maps::read_walls), read("heightmaps", maps::read_heights));
     if walls.is_empty() || ground.is_empty() {
-        println!(
-            "Rows that need real maps are not run: {} lacks movingai/ or heightmaps/. Set FOGWRIGHT_CORPUS.\n",
-            corpus.display()
-        );
+        println!("Some rows are not run: set FOGWRIGHT_CORPUS to a folder with movingai/ and heightmaps/.\n");
     }
     let overgrown = |rule| Vec::from_iter(ground.iter().map(|map| map.overgrown(rule)));
     let levels = Rule::Levels { level_height: NonZeroU16::new(1000).expect("it is not zero") };

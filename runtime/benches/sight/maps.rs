@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use fogwright_runtime::testing::random_cell;
 use fogwright_runtime::{Cell, CellRect, Kind, Material, Revealer, Rule, Terrain};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 /// The heights, in steps, with which the baseline for ground was measured.
 const EYE: u16 = 320;
@@ -86,11 +86,6 @@ impl Map {
         let open = cells.filter(|&cell| self.terrain.material_at(cell).kind != Kind::Solid);
         (!area.is_empty()).then(|| open.take(count).map(|cell| Revealer::round(cell, radius, EYE, TARGET)).collect())
     }
-}
-
-pub fn corpus_folder() -> PathBuf {
-    let beside_repository = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/corpus");
-    std::env::var_os("FOGWRIGHT_CORPUS").map_or_else(beside_repository, PathBuf::from)
 }
 
 /// The maps that `read` makes of the files in and below a folder, in order of their paths.

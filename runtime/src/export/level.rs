@@ -67,11 +67,7 @@ impl Level {
 
     /// The fog cells that hold a solid now. A picture of the fog must not soften light through them.
     pub fn solid(&self) -> Mask {
-        let terrain = self.fog.fog_terrain();
-        let mut mask = Mask::new(terrain.rect());
-        let solids = terrain.rect().cells().filter(|&cell| terrain.material_at(cell).kind == Kind::Solid);
-        solids.for_each(|cell| mask.set(cell));
-        mask
+        self.fog.fog_terrain().cells_where(|material| material.kind == Kind::Solid)
     }
 }
 

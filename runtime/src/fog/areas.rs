@@ -1,7 +1,6 @@
 //! Areas that a team always sees.
 
 use super::Fog;
-use super::grids::bounding_rect;
 use super::index::SpatialIndex;
 use super::teams::Teams;
 use super::tiles::mask_bytes;
@@ -18,6 +17,12 @@ pub(super) struct Area {
     pub team: usize,
     /// In fog cells.
     pub mask: Arc<Mask>,
+}
+
+impl Area {
+    fn cells_in(&self, fog_cells: CellRect) -> impl Iterator<Item = Cell> {
+        fog_cells.intersect(self.mask.rect()).cells().filter(|&cell| self.mask.get(cell))
+    }
 }
 
 /// What one update did to the areas.
@@ -55,10 +60,14 @@ impl Areas {
         self.accepted.values()
     }
 
+    fn overlapping(&self, fog_cells: CellRect) -> impl Iterator<Item = &Area> {
+        self.index.overlapping(fog_cells).map(|id| &self.accepted[id])
+    }
+
     /// The teams that own an area with any of these fog cells.
     pub fn teams_over(&self, fog_cells: CellRect) -> Teams {
-        let holds_one = |area: &&Area| fog_cells.intersect(area.mask.rect()).cells().any(|cell| area.mask.get(cell));
-        self.index.overlapping(fog_cells).map(|id| &self.accepted[id]).filter(holds_one).map(|area| area.team).collect()
+        let holds_one = |area: &&Area| area.cells_in(fog_cells).next().is_some();
+        self.overlapping(fog_cells).filter(holds_one).map(|area| area.team).collect()
     }
 
     pub fn bytes(&self) -> usize {
@@ -71,8 +80,7 @@ impl Fog {
     pub fn add_area(&mut self, team: usize, cells: &[Cell]) -> Result<AreaId, Error> {
         self.check_team(team)?;
         let fog_cells: Vec<Cell> = cells.iter().filter_map(|&cell| self.grids.fog_cell(cell)).collect();
-        let mut mask = Mask::new(bounding_rect(&fog_cells));
-        fog_cells.into_iter().for_each(|cell| mask.set(cell));
+        let mask = Mask::of_cells(CellRect::around(fog_cells.iter().copied()), fog_cells);
         let id = self.world.areas.wanted.insert(Area { team, mask: Arc::new(mask) });
         self.world.areas.changed.push(id);
         Ok(id)
@@ -91,15 +99,8 @@ impl Fog {
 
     /// The part of [`Self::always_visible`] in a rectangle of fog cells on the map.
     pub fn always_visible_in(&self, team: usize, fog_cells: CellRect) -> Mask {
-        let (sources, mut mask) = (self.world.sharing.sources(team), Mask::new(fog_cells));
-        for area in self.world.areas.accepted().filter(|area| sources.contains(area.team)) {
-            area.mask
-                .rect()
-                .intersect(fog_cells)
-                .cells()
-                .filter(|&cell| area.mask.get(cell))
-                .for_each(|cell| mask.set(cell));
-        }
-        mask
+        let sources = self.world.sharing.sources(team);
+        let areas = self.world.areas.overlapping(fog_cells).filter(|area| sources.contains(area.team));
+        Mask::of_cells(fog_cells, areas.flat_map(|area| area.cells_in(fog_cells)))
     }
 }

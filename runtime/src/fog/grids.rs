@@ -109,7 +109,7 @@ impl Grids {
     pub fn lay(&mut self, footprint: &[Cell], material: u8, present: bool) {
         // Tile by tile, so that scattered cells do not dirty all that lies between them.
         for cells in footprint.chunk_by(|&a, &b| tile_of(a) == tile_of(b)) {
-            let rect = bounding_rect(cells);
+            let rect = CellRect::around(cells.iter().copied());
             let (ground, mut tops): (Vec<u16>, Vec<u8>) =
                 rect.cells().map(|cell| (self.full.ground_at(cell), self.full.obstacle_at(cell))).unzip();
             for &cell in cells {
@@ -153,8 +153,4 @@ impl Grids {
         let stacks = self.covered.len() * size_of::<(usize, Stack)>();
         of_terrain(&self.full) + self.coarse.as_ref().map_or(0, of_terrain) + stacks
     }
-}
-
-pub fn bounding_rect(cells: &[Cell]) -> CellRect {
-    cells.iter().copied().map(CellRect::of_cell).fold(CellRect::EMPTY, CellRect::union)
 }

@@ -72,7 +72,12 @@ impl Image {
             self.spotted_by |= lookout.areas.teams_over(fog_cells);
         }
         self.witnesses.clear();
-        for (id, revealer) in lookout.revealers.overlapping(fog_cells) {
+        let revealers = lookout.revealers;
+        let able_teams = if self.hider.stealthy { revealers.detecting_teams } else { revealers.seeing_teams };
+        let mut near = revealers.overlapping(fog_cells);
+        while !(able_teams - self.spotted_by).is_empty()
+            && let Some((id, revealer)) = near.next()
+        {
             let team = revealer.pose.team;
             if !self.spotted_by.contains(team) && spots(revealer, lookout.grids, &self.hider) {
                 self.spotted_by |= Teams::only(team);
@@ -166,7 +171,11 @@ impl Hiders {
     }
 
     pub fn update(&mut self, lookout: &Lookout, changes: &[Change]) {
-        if self.stale.len() < self.entries.len() {
+        // In a crowd each change is near many hiders, while a hider's first look usually finds its witnesses.
+        let is_crowd_on_the_move = 4 * changes.len() > lookout.revealers.len().max(self.entries.len());
+        if is_crowd_on_the_move {
+            self.mark_all_stale();
+        } else if self.stale.len() < self.entries.len() {
             changes.iter().for_each(|change| self.heed(change, lookout));
         }
         // Events, and the ids that become free, must not depend on the order in which the index finds things.

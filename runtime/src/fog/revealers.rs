@@ -5,6 +5,7 @@ use super::grids::{Edit, Grids};
 use super::hash::hash_pose;
 use super::index::SpatialIndex;
 use super::lifetimes::Lifetimes;
+use super::teams::Teams;
 use super::{Budget, Fog};
 use crate::reference::reveals;
 use crate::{Cell, CellRect, Error, Revealer, limits};
@@ -107,6 +108,9 @@ pub(super) struct Revealers {
     lagging: BTreeSet<RevealerId>,
     removed: Vec<RevealerId>,
     pub lifetimes: Lifetimes<RevealerId>,
+    /// The teams that have ever had a revealer accepted, and a detector.
+    pub seeing_teams: Teams,
+    pub detecting_teams: Teams,
 }
 
 impl Revealers {
@@ -203,6 +207,10 @@ impl Revealers {
     fn accept(&mut self, id: RevealerId, new: Accepted) -> Change {
         let old = self.entries[id].accepted.replace(new);
         self.index.set(id, new.window);
+        self.seeing_teams |= Teams::only(new.pose.team);
+        if new.pose.detector {
+            self.detecting_teams |= Teams::only(new.pose.team);
+        }
         let old_window = old.map_or(CellRect::EMPTY, |old| old.window);
         Change { id, old_window, mask_is_stale: !old.is_some_and(|old| old.has_mask_of(&new)) }
     }

@@ -103,11 +103,6 @@ impl Fog {
         self.finish(&batch, |coverage, _, targets| coverage.merge(targets, masks))
     }
 
-    /// How many batches are begun and not finished.
-    pub fn outstanding_batches(&self) -> usize {
-        self.outstanding.len()
-    }
-
     fn begin(&mut self, update_within: Option<Budget>) -> Batch {
         let edits = self.grids.take_edits();
         let terrain_changed = edits.iter().map(|edit| edit.fog).filter(|rect| !rect.is_empty()).collect();

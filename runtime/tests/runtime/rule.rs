@@ -92,6 +92,26 @@ fn nothing_is_seen_through_a_line_of_wall_and_cliff() {
 }
 
 #[test]
+fn a_patch_is_labelled_by_the_first_cell_that_its_material_connects_to() {
+    for seed in 0..200 {
+        let terrain = random_terrain(&mut Rng::with_seed(seed), 24);
+        let map = terrain.rect();
+        let brush = Vec::from_iter(map.cells().filter(|&cell| terrain.material_at(cell).kind == Kind::Brush));
+        let mut labels = vec![0; map.area()];
+        for &first in &brush {
+            let mut reached = vec![first];
+            while let Some(cell) = reached.pop() {
+                if labels[map.index_of(cell)] == 0 && terrain.obstacle_at(cell) == terrain.obstacle_at(first) {
+                    labels[map.index_of(cell)] = map.index_of(first) as u32 + 1;
+                    reached.extend(CellRect::of_cell(cell).expand(1).intersect(map).cells());
+                }
+            }
+        }
+        assert_eq!(terrain.patches(), labels, "seed {seed}");
+    }
+}
+
+#[test]
 fn patches_after_edits_equal_fresh_ones_and_changes_are_reported() {
     for seed in 0..100 {
         let rng = &mut Rng::with_seed(seed);
