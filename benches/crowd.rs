@@ -1,5 +1,6 @@
 //! Times a crowd and its heat on one core, against the usual recipe of every agent against every vertex.
 
+use fogwright::analysis::budget::Spread;
 use fogwright::map::{Combine, Map, Object, Role, Settings, Site, SiteKind, centre_of, stock};
 use fogwright::play::{Play, tick_at};
 use fogwright_runtime::export::Shape;
@@ -26,8 +27,7 @@ fn report(combine: Combine) {
         "{combine:?}, {SIDE} x {SIDE} cells of 1 m, radius {RADIUS} m; a tick moves the agents, then updates and reads the heat"
     );
     let [some, many] = [AGENTS, 10 * AGENTS].map(|agents| {
-        let times = tick_times(&town(agents, combine));
-        let [median, p99] = [50, 99].map(|percent| times[TICKS * percent / 100 - 1]);
+        let Spread { median, p99 } = tick_times(&town(agents, combine));
         println!("  {agents:>7} agents: median {median:.2} ms, 99th percentile {p99:.2} ms");
         median
     });
@@ -51,8 +51,8 @@ fn report(combine: Combine) {
     println!("  largest difference: {:.3}% of the peak (target 1%)", 100.0 * error / peak);
 }
 
-/// Sorted. The same ticks are played several times, and each counts its fastest.
-fn tick_times(map: &Map) -> Vec<f64> {
+/// The same ticks are played several times, and each counts its fastest.
+fn tick_times(map: &Map) -> Spread {
     let (mut play, mut times) = (Play::at(map, WARM_UP_SECONDS).unwrap(), vec![f64::INFINITY; TICKS]);
     for _ in 0..PASSES {
         play.seek(tick_at(WARM_UP_SECONDS));
@@ -65,8 +65,7 @@ fn tick_times(map: &Map) -> Vec<f64> {
             *least = least.min(milliseconds_since(began));
         }
     }
-    times.sort_by(f64::total_cmp);
-    times
+    Spread::of(times.into_iter())
 }
 
 /// It is spared the exponential for agents that are too far off to count.

@@ -34,9 +34,8 @@ fn milliseconds(work: impl FnOnce()) -> f64 {
     1000.0 * began.elapsed().as_secs_f64()
 }
 
-fn median(mut times: Vec<f64>) -> f64 {
-    times.sort_by(f64::total_cmp);
-    times[times.len() / 2]
+fn median(times: Vec<f64>) -> f64 {
+    fogwright::analysis::budget::Spread::of(times.into_iter()).median
 }
 
 fn report(name: &str, figure: f64, unit: &str, target: f64) {

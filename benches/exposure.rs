@@ -1,24 +1,24 @@
 //! Times exposure on 512 x 512 cells at radius 32, beside `doryen-fov` run from every open cell on one thread.
 //!
-//! `cargo bench --bench exposure -- [FILTER]`. It needs the real maps that the runtime's `sight` benchmark reads.
+//! `cargo bench --bench exposure -- FILE...`, with any files that the editor opens. Their north-west corner is used.
 
-#[expect(dead_code, reason = "the module belongs to the sight benchmark, which uses the rest of it")]
-#[path = "../runtime/benches/sight/maps.rs"]
-mod maps;
-
+use anyhow::{Context, Result, ensure};
 use doryen_fov::{FovAlgorithm, FovRecursiveShadowCasting, MapData};
 use fogwright::analysis::exposure::{Exposure, Measure};
 use fogwright::analysis::{Meter, cpu};
+use fogwright::import::{self, Options};
 use fogwright::progress::Progress;
-use fogwright_runtime::{Cell, CellRect, Revealer, Rule, Terrain};
+use fogwright_runtime::testing::{MATERIALS, WALL};
+use fogwright_runtime::{Cell, CellRect, Kind, Revealer, Rule, Terrain};
 use std::hint::black_box;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Instant;
 
 const SIDE: u32 = 512;
 const RADIUS: u32 = 32;
-/// A default revealer's heights, at a centimetre a step.
-const STANDING: u16 = 180;
+/// In world units.
+const STANDING: f64 = 1.8;
+const CROUCHED: f64 = 0.8;
 
 /// The sum of each lap's fastest round, in seconds. Laps are short, so most of them once run without being interrupted.
 fn fastest(rounds: usize, mut run: impl FnMut(&mut dyn FnMut())) -> f64 {
@@ -39,9 +39,8 @@ fn complete(exposure: &mut Exposure, lap: &mut dyn FnMut()) {
     exposure.complete(&cpu, Meter::new(&Progress::default()), &mut |_| lap()).expect("nothing stops it");
 }
 
-fn fogwright(terrain: &Terrain, measure: Measure, target: u16, threads: usize, rounds: usize) -> f64 {
+fn fogwright(terrain: &Terrain, viewer: Revealer, measure: Measure, threads: usize, rounds: usize) -> f64 {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().expect("threads can start");
-    let viewer = Revealer::round(Cell::default(), RADIUS, STANDING, target);
     pool.install(|| {
         fastest(rounds, |lap| {
             let mut exposure = Exposure::new(terrain.clone(), viewer, measure);
@@ -75,8 +74,8 @@ fn doryen(terrain: &Terrain) -> f64 {
 }
 
 /// After raising 8 x 8 cells in the middle.
-fn after_an_edit(terrain: &Terrain) -> f64 {
-    let (viewer, mut terrain) = (Revealer::round(Cell::default(), RADIUS, STANDING, STANDING), terrain.clone());
+fn after_an_edit(terrain: &Terrain, viewer: Revealer) -> f64 {
+    let mut terrain = terrain.clone();
     let mut exposure = Exposure::new(terrain.clone(), viewer, Measure::Seen);
     complete(&mut exposure, &mut || {});
     let (mut known, mut height) = (Some(exposure), terrain.ground_at(Cell::new(256, 256)));
@@ -88,43 +87,59 @@ fn after_an_edit(terrain: &Terrain) -> f64 {
     })
 }
 
-/// The north-west 512 x 512 cells of a heightmap that has as many.
-fn cropped(map: maps::Map) -> Option<maps::Map> {
-    let rect = Some(CellRect::of_size(SIDE, SIDE)).filter(|&rect| map.terrain.rect().intersect(rect) == rect)?;
-    let ground = rect.cells().map(|cell| map.terrain.ground_at(cell)).collect();
-    Some(maps::Map {
-        terrain: Terrain::new(SIDE, SIDE, Rule::LineOfSight, &[], ground, vec![0; rect.area()]).ok()?,
-        ..map
-    })
+struct Level {
+    name: String,
+    /// Each solid is a plain wall, as `doryen-fov` takes it.
+    terrain: Terrain,
+    standing: Revealer,
+    crouched_targets: Revealer,
 }
 
-fn main() {
-    let filter = std::env::args().skip(1).find(|argument| !argument.starts_with("--")).unwrap_or_default();
-    let beside_repository = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/corpus");
-    let corpus = std::env::var_os("FOGWRIGHT_CORPUS").map_or_else(beside_repository, PathBuf::from);
-    let mut walls = maps::read_all(&corpus.join("movingai"), maps::read_walls);
-    walls.retain(|map| map.terrain.rect() == CellRect::of_size(SIDE, SIDE) && "walls".contains(&filter));
-    let ground = maps::read_all(&corpus.join("heightmaps"), maps::read_heights).into_iter().filter_map(cropped);
-    let ground: Vec<_> = ground.filter(|_| "ground".contains(&filter)).collect();
-    if walls.is_empty() && ground.is_empty() {
-        return println!("Not run: {} lacks movingai/ and heightmaps/. Set FOGWRIGHT_CORPUS.", corpus.display());
+impl Level {
+    fn read(path: &Path) -> Result<Self> {
+        let map = import::open(path, &Options::default())?.map;
+        let (whole, rect) = (map.terrain(), CellRect::of_size(SIDE, SIDE));
+        ensure!(whole.rect().intersect(rect) == rect, "{} has fewer than {SIDE} x {SIDE} cells", path.display());
+        let obstacle = |cell| if whole.material_at(cell).kind == Kind::Solid { WALL } else { 0 };
+        let (ground, obstacles) = rect.cells().map(|cell| (whole.ground_at(cell), obstacle(cell))).unzip();
+        let [standing, crouched] = [STANDING, CROUCHED].map(|height| map.settings.steps(height));
+        Ok(Self {
+            name: path.file_stem().context("the path names no file")?.display().to_string(),
+            terrain: Terrain::new(SIDE, SIDE, Rule::LineOfSight, &MATERIALS, ground, obstacles)?,
+            standing: Revealer::round(Cell::default(), RADIUS, standing, standing),
+            crouched_targets: Revealer::round(Cell::default(), RADIUS, standing, crouched),
+        })
+    }
+
+    fn is_flat(&self) -> bool {
+        self.terrain.ground().array_windows().all(|[one, next]| one == next)
+    }
+}
+
+fn main() -> Result<()> {
+    let paths = std::env::args().skip(1).filter(|argument| !argument.starts_with("--"));
+    let levels = paths.map(|path| Level::read(path.as_ref())).collect::<Result<Vec<_>>>()?;
+    if levels.is_empty() {
+        println!("Not run: name some maps, as in `cargo bench --bench exposure -- walls.map hills.png`.");
+        return Ok(());
     }
 
     println!(
         "| Walls | One thread, s | Two threads, s | doryen-fov, s | Speed-up (target 12x) |\n|---|--:|--:|--:|--:|"
     );
-    for maps::Map { name, terrain } in &walls {
-        let ([one, two], theirs) =
-            ([1, 2].map(|threads| fogwright(terrain, Measure::Seen, STANDING, threads, 15)), doryen(terrain));
+    for Level { name, terrain, standing, .. } in levels.iter().filter(|level| level.is_flat()) {
+        let [one, two] = [1, 2].map(|threads| fogwright(terrain, *standing, Measure::Seen, threads, 15));
+        let theirs = doryen(terrain);
         println!("| {name} | {one:.3} | {two:.3} | {theirs:.2} | {:.1}x |", theirs / two);
     }
     println!(
         "\n| Ground, two threads | Seen, s (target 5) | After an edit, s | Crouched targets: seen, s | Unseen, s |\n|---|--:|--:|--:|--:|"
     );
-    for maps::Map { name, terrain } in &ground {
-        let cases = [(Measure::Seen, STANDING, 5), (Measure::Seen, 80, 2), (Measure::Unseen, 80, 2)];
-        let [seen, crouched, unseen] =
-            cases.map(|(measure, target, rounds)| fogwright(terrain, measure, target, 2, rounds));
-        println!("| {name} | {seen:.2} | {:.3} | {crouched:.2} | {unseen:.2} |", after_an_edit(terrain));
+    for Level { name, terrain, standing, crouched_targets } in levels.iter().filter(|level| !level.is_flat()) {
+        let seen = fogwright(terrain, *standing, Measure::Seen, 2, 5);
+        let [crouched, unseen] =
+            [Measure::Seen, Measure::Unseen].map(|measure| fogwright(terrain, *crouched_targets, measure, 2, 2));
+        println!("| {name} | {seen:.2} | {:.3} | {crouched:.2} | {unseen:.2} |", after_an_edit(terrain, *standing));
     }
+    Ok(())
 }

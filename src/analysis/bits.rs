@@ -29,12 +29,6 @@ pub fn cells(mask: &Mask) -> impl Iterator<Item = Cell> + '_ {
     })
 }
 
-pub fn mask_of(rect: CellRect, cells: impl IntoIterator<Item = Cell>) -> Mask {
-    let mut mask = Mask::new(rect);
-    cells.into_iter().for_each(|cell| mask.set(cell));
-    mask
-}
-
 /// For each row of `rect`, which lies inside the mask's, the words that it touches.
 fn rows_in(mask: &Mask, rect: CellRect) -> impl Iterator<Item = &[u64]> {
     let (stride, width) = (Mask::words_per_row(mask.rect()), Mask::words_per_row(rect));

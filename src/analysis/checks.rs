@@ -2,7 +2,8 @@
 
 use super::bits;
 use super::field::percent;
-use super::lookout::{Lookout, Meter, NewBackend, batches, standing_on, viewer_of};
+use super::lookout::{Lookout, NewBackend, batches, standing_on, viewer_of};
+use super::meter::Meter;
 use super::over_time::{LONGEST_SECONDS, longest_cycle};
 use super::places::{Target, eyes_of, object_of, revealer_at, shape_cells};
 use super::probe::Probe;

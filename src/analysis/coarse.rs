@@ -1,6 +1,6 @@
 //! Brush and gaps that are not the same on the coarser fog of the map's budget.
 
-use super::lookout::Meter;
+use super::meter::Meter;
 use super::pinholes::{standing_viewer, walls};
 use super::problems::List;
 use crate::map::checks::ProblemKind;

@@ -1,7 +1,8 @@
 //! For each open cell, how it sees and is seen. The counts are kept, so that an edit costs only what it affects.
 
 use super::field::{Field, NOTHING};
-use super::lookout::{LARGEST_BATCH, Lookout, Meter, NewBackend, batches, standing_on};
+use super::lookout::{LARGEST_BATCH, Lookout, NewBackend, batches, standing_on};
+use super::meter::Meter;
 use super::tally::{Incoming, OneWay, Outgoing, Tally};
 use anyhow::{Result, ensure};
 use fogwright_runtime::{Cell, CellRect, Mask, Revealer, Terrain};
@@ -61,20 +62,22 @@ impl Exposure {
         for block in terrain.rect().in_blocks(BLOCK_CELLS).cells() {
             let block = CellRect::of_block(block, BLOCK_CELLS).intersect(terrain.rect());
             // Both ends of a line are within reach of every cell that it meets.
-            self.forget(
+            self.add_pending(
                 differing_cells(&self.terrain, &terrain, block).expand(viewer.reach()).intersect(terrain.rect()),
             );
+        }
+        for cell in self.pending.iter().flat_map(|rect| rect.cells()) {
+            self.counts[terrain.rect().index_of(cell)] = NOTHING;
         }
         Self { terrain, ..self }
     }
 
     /// Joins rectangles where that makes less work, since each needs the masks of a margin around it.
-    fn forget(&mut self, mut rect: CellRect) {
+    fn add_pending(&mut self, mut rect: CellRect) {
         if rect.is_empty() {
             return;
         }
         let (map, reach) = (self.terrain.rect(), self.viewer.reach());
-        rect.cells().for_each(|cell| self.counts[map.index_of(cell)] = NOTHING);
         let cost = |rect: CellRect| rect.expand(reach).intersect(map).area();
         while let Some(index) =
             self.pending.iter().position(|&other| cost(rect.union(other)) <= cost(rect) + cost(other))
@@ -160,9 +163,7 @@ fn differing_cells(old: &Terrain, new: &Terrain, block: CellRect) -> CellRect {
     let cells = (block.min.y..block.max.y)
         .filter(row_differs)
         .flat_map(|y| (block.min.x..block.max.x).map(move |x| Cell::new(x, y)));
-    cells
-        .filter(|&cell| at(old, cell) != at(new, cell))
-        .fold(CellRect::EMPTY, |all, cell| all.union(CellRect::of_cell(cell)))
+    CellRect::around(cells.filter(|&cell| at(old, cell) != at(new, cell)))
 }
 
 /// The most columns for which [`OneWay`] can hold its masks.

@@ -2,11 +2,11 @@
 
 use super::bits;
 use super::field::{Class, Field, NOTHING};
-use super::lookout::{Lookout, Meter, NewBackend};
+use super::lookout::{Lookout, NewBackend};
+use super::meter::Meter;
 use super::over_time;
 use super::places::{eyes_of, seen_at_start};
-use crate::edit::Symmetry;
-use crate::map::{Id, Map};
+use crate::map::{Id, Map, Symmetry};
 use crate::play::Play;
 use anyhow::Result;
 use fogwright_runtime::{Cell, CellRect, Mask, Terrain};

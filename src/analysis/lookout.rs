@@ -1,11 +1,10 @@
 //! What all analyses share: a terrain with its backend, asked in batches between which the work can be stopped.
 
-use super::bits;
+use super::{Meter, bits};
 use crate::map::{Map, Senses};
-use crate::progress::Progress;
 use anyhow::{Result, ensure};
 use fogwright_runtime::reference::reveals;
-use fogwright_runtime::{Backend, Cell, CellRect, Cpu, Kind, Mask, Revealer, Rule, Terrain};
+use fogwright_runtime::{Backend, CellRect, Cpu, Kind, Mask, Revealer, Rule, Terrain};
 use glam::DVec2;
 use rayon::prelude::*;
 
@@ -28,36 +27,6 @@ pub fn viewer_of(map: &Map, senses: &Senses) -> Revealer {
     Revealer { cone: None, ..map.revealer_at(senses, DVec2::ZERO, 0.0) }
 }
 
-/// One stage's share of a [`Progress`].
-#[derive(Clone, Copy)]
-pub struct Meter<'a> {
-    progress: &'a Progress,
-    start: f32,
-    length: f32,
-}
-
-impl<'a> Meter<'a> {
-    pub fn new(progress: &'a Progress) -> Self {
-        Self { progress, start: 0.0, length: 1.0 }
-    }
-
-    /// One of `count` equal stages.
-    pub fn part(self, index: usize, count: usize) -> Self {
-        let length = self.length / count.max(1) as f32;
-        Self { start: self.start + length * index as f32, length, ..self }
-    }
-
-    /// Fails once the work is cancelled.
-    pub fn report(self, done: usize, all: usize) -> Result<()> {
-        self.progress.report(self.part(done, all).start)
-    }
-
-    /// For work that goes through a rectangle row by row, and has come to `cell`.
-    pub fn report_row(self, rect: CellRect, cell: Cell) -> Result<()> {
-        self.report((cell.y - rect.min.y).max(0) as usize, rect.rows())
-    }
-}
-
 pub struct Lookout<'a> {
     pub terrain: &'a Terrain,
     /// The cells without a solid.
@@ -67,10 +36,7 @@ pub struct Lookout<'a> {
 
 impl<'a> Lookout<'a> {
     pub fn new(terrain: &'a Terrain, new_backend: NewBackend) -> Self {
-        let is_open = terrain.materials().map(|material| material.kind != Kind::Solid);
-        let word = |ids: &[u8]| ids.iter().rev().fold(0, |word, &id| word << 1 | u64::from(is_open[usize::from(id)]));
-        let words = terrain.obstacles().chunks(terrain.rect().columns()).flat_map(|row| row.chunks(64).map(word));
-        Self { terrain, open: Mask::from_words(terrain.rect(), words.collect()), backend: new_backend() }
+        Self { terrain, open: terrain.cells_where(|material| material.kind != Kind::Solid), backend: new_backend() }
     }
 
     pub fn rect(&self) -> CellRect {
@@ -80,7 +46,7 @@ impl<'a> Lookout<'a> {
     /// The open cells of a rectangle that may reach off the map.
     pub fn open_in(&self, rect: CellRect) -> Mask {
         let rect = rect.intersect(self.rect());
-        bits::mask_of(rect, rect.cells().filter(|&cell| self.open.get(cell)))
+        Mask::of_cells(rect, rect.cells().filter(|&cell| self.open.get(cell)))
     }
 
     pub fn masks(&mut self, revealers: &[Revealer]) -> Result<Vec<Mask>> {
@@ -101,7 +67,7 @@ impl<'a> Lookout<'a> {
         }
         let terrain = self.terrain;
         let seen = |revealer| {
-            bits::mask_of(target.rect(), bits::cells(target).filter(|&cell| reveals(terrain, revealer, cell)))
+            Mask::of_cells(target.rect(), bits::cells(target).filter(|&cell| reveals(terrain, revealer, cell)))
         };
         Ok(revealers.par_iter().with_min_len(4).map(seen).collect())
     }

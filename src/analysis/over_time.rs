@@ -2,7 +2,7 @@
 
 use super::bits;
 use super::field::{Class, Field, Legend, NOTHING};
-use super::lookout::Meter;
+use super::meter::Meter;
 use crate::map::{Id, Map, Object};
 use crate::play::patrol::cycle_seconds;
 use crate::play::walking::Walking;
@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 use fogwright_runtime::look::Rgb;
 use fogwright_runtime::{Cell, Kind, Mask};
 use glam::DVec2;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::time::Duration;
 
 pub const LONGEST_SECONDS: f64 = 3600.0;
@@ -30,34 +30,41 @@ pub(super) fn without_agents(map: &Map) -> Map {
     map
 }
 
-/// Calls `look` at each tick before `seconds`, and at least at the first. Returns their number.
-fn play_through(map: &Map, seconds: f64, meter: Meter, mut look: impl FnMut(&Play)) -> Result<u32> {
+/// The ticks that an analysis of this length plays: those before its end, and at least the first.
+pub(super) fn ticks_in(seconds: f64) -> u32 {
+    tick_at(seconds.min(LONGEST_SECONDS)).max(1) as u32
+}
+
+fn play_through(map: &Map, seconds: f64, meter: Meter, mut look: impl FnMut(&mut Play)) -> Result<()> {
     let map = &without_agents(map);
-    let (mut play, ticks) = (Play::new(map)?, tick_at(seconds.min(LONGEST_SECONDS)).max(1) as usize);
+    let (mut play, ticks) = (Play::new(map)?, ticks_in(seconds) as usize);
     for tick in 0..ticks {
         meter.report(tick, ticks)?;
         play.update(map, None, Duration::MAX)?;
-        look(&play);
+        look(&mut play);
         play.advance(1);
     }
-    Ok(ticks as u32)
+    Ok(())
 }
 
 /// For each cell that can be stood on, the ticks in which a team sees it.
 pub fn watched(map: &Map, team: Id, seconds: f64, meter: Meter) -> Result<Field> {
     let (index, scale) = (map.catalog.team_index(team), map.catalog.presets.chosen_budget().fog_scale as i32);
     let (rect, fog_rect) = (map.settings.bounds.rect(), map.settings.bounds.rect().in_blocks(scale));
+    let (ticks, mut credit, mut tiles) = (ticks_in(seconds), vec![0_i32; fog_rect.area()], HashMap::new());
     // Only changes are counted: a cell that comes into sight is credited with all the time that is left.
-    let (mut credit, mut before) = (vec![0_i32; fog_rect.area()], Mask::new(fog_rect));
-    let ticks = play_through(map, seconds, meter, |play| {
-        let now = play.fog().visible(index);
-        let changed = before.words().iter().zip(now.words()).map(|(before, now)| before ^ now);
-        for cell in bits::cells(&Mask::from_words(fog_rect, changed.collect())) {
-            credit[fog_rect.index_of(cell)] += if now.get(cell) { -1 } else { 1 } * play.tick() as i32;
+    play_through(map, seconds, meter, |play| {
+        let left = ticks as i32 - play.tick() as i32;
+        for tile in play.take_dirty() {
+            let (before, now) =
+                (tiles.entry(tile).or_insert_with(|| Mask::new(tile)), play.fog().visible_in(index, tile));
+            let changed = before.words().iter().zip(now.words()).map(|(before, now)| before ^ now);
+            for cell in bits::cells(&Mask::from_words(tile, changed.collect())) {
+                credit[fog_rect.index_of(cell)] += if now.get(cell) { left } else { -left };
+            }
+            *before = now;
         }
-        before.clone_from(now);
     })?;
-    bits::cells(&before).for_each(|cell| credit[fog_rect.index_of(cell)] += ticks as i32);
 
     let terrain = map.terrain();
     let walking = Walking::new(map, &terrain);

@@ -1,6 +1,7 @@
 //! Gaps of one cell in a wall, through which sight really passes.
 
-use super::lookout::{Meter, viewer_of};
+use super::lookout::viewer_of;
+use super::meter::Meter;
 use super::problems::List;
 use crate::map::checks::ProblemKind;
 use crate::map::{Map, Role, Senses};
@@ -35,7 +36,7 @@ pub fn walls(map: &Map) -> [bool; 256] {
 }
 
 /// The 8-connected cells around `start` that pass the test. It stops once it has more than `most`.
-pub fn group_of(start: Cell, most: usize, test: impl Fn(Cell) -> bool) -> Vec<Cell> {
+fn group_of(start: Cell, most: usize, test: impl Fn(Cell) -> bool) -> Vec<Cell> {
     let (mut group, mut next) = (vec![start], 0);
     while next < group.len() && group.len() <= most {
         let found: Vec<Cell> = around(group[next]).filter(|cell| !group.contains(cell) && test(*cell)).collect();
@@ -74,9 +75,7 @@ pub fn find(list: &mut List, terrain: &Terrain, meter: Meter) -> Result<()> {
             || material.is_some_and(|material| material.style == Style::Block || material.sight.kind == Kind::Solid)
     };
     let is_long = |wall: Cell| {
-        let piece = group_of(wall, SHORTEST_WALL.pow(2), is_wall)
-            .into_iter()
-            .fold(CellRect::EMPTY, |all, cell| all.union(CellRect::of_cell(cell)));
+        let piece = CellRect::around(group_of(wall, SHORTEST_WALL.pow(2), is_wall));
         piece.columns().max(piece.rows()) >= SHORTEST_WALL
     };
 

@@ -19,13 +19,13 @@ pub struct Target {
 }
 
 impl Target {
-    pub fn of_cells(cells: Mask) -> Self {
+    fn of_cells(cells: Mask) -> Self {
         Self { cells, is_unit: false, height: None, is_stealthy: false }
     }
 
     /// A unit is where its patrol has taken it, whether or not it exists then.
     pub fn at(map: &Map, lookout: &Lookout, place: Place, seconds: f64) -> Result<Self> {
-        let (settings, whole) = (&map.settings, |rect: CellRect| bits::mask_of(rect, rect.cells()));
+        let (settings, whole) = (&map.settings, |rect: CellRect| Mask::of_cells(rect, rect.cells()));
         let target = match (place.cells(), object_of(map, place)?) {
             (Some(cells), _) => Self::of_cells(lookout.open_in(cells.translate(settings.corner * -1))),
             (_, Some(object)) => {
@@ -70,7 +70,7 @@ pub fn object_of(map: &Map, place: Place) -> Result<Option<&Object>> {
 
 pub fn shape_cells(map: &Map, object: &Object) -> Mask {
     let cells = object.covered_cells(&map.settings);
-    bits::mask_of(cells.iter().fold(CellRect::EMPTY, |rect, &cell| rect.union(CellRect::of_cell(cell))), cells)
+    Mask::of_cells(CellRect::around(cells.iter().copied()), cells)
 }
 
 /// The revealers and areas that give a team its sight: its own, and those of the teams that share with it.

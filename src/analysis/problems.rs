@@ -1,7 +1,8 @@
 //! Things in a map that are probably mistakes, and with them the verdicts on its pinned checks.
 
 use super::checks::{Verdict, judge};
-use super::lookout::{Meter, NewBackend};
+use super::lookout::NewBackend;
+use super::meter::Meter;
 use super::places::eyes_of;
 use super::{coarse, pinholes};
 use crate::map::checks::{Place, ProblemKind};

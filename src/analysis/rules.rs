@@ -1,7 +1,8 @@
 //! Where `line-of-sight` and `levels` differ on a map.
 
 use super::field::{BLUE, Class, Field, NOTHING, ORANGE, PALE};
-use super::lookout::{Lookout, Meter, NewBackend, batches, standing_on};
+use super::lookout::{Lookout, NewBackend, batches, standing_on};
+use super::meter::Meter;
 use super::places::revealer_at;
 use crate::map::Map;
 use crate::play::Play;

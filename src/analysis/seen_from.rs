@@ -1,7 +1,8 @@
 //! Every cell from which a place is revealed.
 
 use super::field::{BLUE, Class, Field, Legend, NOTHING, ORANGE, PALE};
-use super::lookout::{Lookout, Meter, NewBackend, batches, standing_on, viewer_of};
+use super::lookout::{Lookout, NewBackend, batches, standing_on, viewer_of};
+use super::meter::Meter;
 use super::places::Target;
 use crate::map::checks::Place;
 use crate::map::{Map, Senses};

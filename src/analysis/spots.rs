@@ -5,7 +5,8 @@
 
 use super::bits;
 use super::field::{BLUE, Class, Field, NOTHING, ORANGE, PALE};
-use super::lookout::{Lookout, Meter, NewBackend, batches};
+use super::lookout::{Lookout, NewBackend, batches};
+use super::meter::Meter;
 use super::places::{Target, seen_at_start};
 use crate::map::checks::Place;
 use crate::map::{Id, Map, Senses, centre_of};

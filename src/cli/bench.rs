@@ -1,4 +1,6 @@
 use super::{Summary, open};
+use crate::analysis::batches;
+use crate::analysis::budget::Spread;
 use crate::gpu::{Camera, Gpu, GpuSight, Renderer, Shot, Still};
 use crate::map::{Map, samples};
 use crate::play::Play;
@@ -12,8 +14,11 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 const TIME_FOR_A_ROW: Duration = Duration::from_millis(600);
-/// The reference is slow, so it is timed on, and the others are checked on, no more than this many.
+/// The reference is slow, so it is timed on, and the others are checked on, only some of the revealers: at most this
+/// many, with radii cut to this, and for about this many steps along lines.
 const CHECKED_REVEALERS: usize = 200;
+const CHECKED_RADIUS_CELLS: u32 = 128;
+const CHECKED_STEPS: usize = 1 << 25;
 
 #[derive(clap::Args)]
 pub struct Bench {
@@ -51,7 +56,7 @@ impl Bench {
         if self.revealers.is_some() || revealers.is_empty() {
             revealers = scattered(&map, &terrain, self.revealers.unwrap_or(1000) as usize, self.radius);
         }
-        let checked = &revealers[..revealers.len().min(CHECKED_REVEALERS)];
+        let checked = &few_of(&revealers, &terrain);
         let expected = Reference.masks(&terrain, checked);
         let check = |name: &str, backend: &mut dyn Backend| {
             anyhow::ensure!(
@@ -65,9 +70,10 @@ impl Bench {
         let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build()?;
         let mut cpu = Cpu::default();
         check("cpu", &mut cpu)?;
-        rows.push(
-            one_thread.install(|| time_backend("sight: reference, 1 thread", &mut Reference, &terrain, checked))?,
-        );
+        if revealers.starts_with(checked) {
+            let name = "sight: reference, 1 thread";
+            rows.push(one_thread.install(|| time_backend(name, &mut Reference, &terrain, checked))?);
+        }
         rows.push(one_thread.install(|| time_backend("sight: cpu, 1 thread", &mut cpu, &terrain, &revealers))?);
         rows.push(time_backend(
             &format!("sight: cpu, {} threads", rayon::current_num_threads()),
@@ -111,6 +117,19 @@ impl Bench {
     }
 }
 
+fn few_of(revealers: &[Revealer], terrain: &Terrain) -> Vec<Revealer> {
+    let cut = |revealer: &Revealer| Revealer {
+        radius_squared: revealer.radius_squared.min(CHECKED_RADIUS_CELLS.pow(2)),
+        ..*revealer
+    };
+    let mut steps = 0;
+    let is_affordable = |revealer: &Revealer| {
+        steps += revealer.window(terrain.rect()).area() * revealer.reach() as usize;
+        steps <= CHECKED_STEPS
+    };
+    revealers.iter().map(cut).take(CHECKED_REVEALERS).take_while(is_affordable).collect()
+}
+
 /// Default revealers on open cells, where the map has any.
 fn scattered(map: &Map, terrain: &Terrain, count: usize, radius_cells: u32) -> Vec<Revealer> {
     let (mut rng, size) = (fastrand::Rng::with_seed(1), terrain.rect().max);
@@ -125,7 +144,9 @@ fn scattered(map: &Map, terrain: &Terrain, count: usize, radius_cells: u32) -> V
 fn time_backend(name: &str, backend: &mut dyn Backend, terrain: &Terrain, revealers: &[Revealer]) -> Result<Row> {
     let mut all = Mask::new(terrain.rect());
     let milliseconds = median_milliseconds(|| {
-        revealers.chunks(1024).for_each(|some| backend.masks(terrain, some).iter().for_each(|mask| all.merge(mask)));
+        for batch in batches(terrain.rect(), revealers.iter().copied()) {
+            backend.masks(terrain, &batch).iter().for_each(|mask| all.merge(mask));
+        }
         Ok(())
     })?;
     Ok(Row { name: name.to_owned(), milliseconds, revealers: Some(revealers.len()) })
@@ -163,7 +184,7 @@ fn time_passes(gpu: &Gpu, map: &Map, size: UVec2, rows: &mut Vec<Row>) -> Result
     })?;
     rows.extend(times.into_iter().map(|(name, times)| Row {
         name: format!("draw: {name}"),
-        milliseconds: median(times),
+        milliseconds: Spread::of(times.into_iter()).median,
         revealers: None,
     }));
     Ok(view.triangles)
@@ -176,10 +197,5 @@ fn median_milliseconds(mut run: impl FnMut() -> Result<()>) -> Result<f64> {
         run()?;
         times.push(1000.0 * start.elapsed().as_secs_f64());
     }
-    Ok(median(times))
-}
-
-fn median(mut times: Vec<f64>) -> f64 {
-    times.sort_by(f64::total_cmp);
-    times[times.len() / 2]
+    Ok(Spread::of(times.into_iter()).median)
 }

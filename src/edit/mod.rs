@@ -11,16 +11,15 @@ mod select;
 mod shapes;
 mod stamp;
 mod strokes;
-mod symmetry;
 mod tool;
 pub mod watch;
 
+pub use crate::map::Symmetry;
 pub use document::{Document, MOST_UNDO_BYTES};
 pub use handles::{Handle, edit_senses};
 pub use measure::Marks;
 pub use region::Turn;
 pub use stamp::{Brush, outline};
-pub use symmetry::Symmetry;
 pub use tool::{Form, Ink, Layer, Layers, Options, Pointer, Sculpt, Tool};
 
 use crate::map::{Id, Map, Role, cell_of};

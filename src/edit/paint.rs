@@ -1,7 +1,7 @@
 //! What a stamp does to the cells that it covers.
 
+use super::Symmetry;
 use super::stamp::Stamp;
-use super::symmetry::Symmetry;
 use crate::map::{Grid, Map, Sample, centre_of, interpolate};
 use fogwright_runtime::{Cell, CellRect};
 use glam::DVec2;

@@ -1,7 +1,7 @@
 //! The tools, their options, and the input that they take.
 
+use super::Symmetry;
 use super::stamp::Brush;
-use super::symmetry::Symmetry;
 use crate::map::{Id, SiteKind, stock};
 use glam::DVec2;
 use serde::{Deserialize, Serialize};

@@ -15,6 +15,7 @@ mod reshape;
 pub mod samples;
 mod settings;
 mod source;
+mod symmetry;
 mod tile_file;
 mod tracks;
 mod validate;
@@ -28,6 +29,7 @@ pub use id::Id;
 pub use object::{Object, Overrides, Role, Senses};
 pub use settings::*;
 pub use source::{GroundPicture, Imported, Placement, Source, checksum};
+pub use symmetry::Symmetry;
 pub use tracks::{MAX_TRACK_POINTS, PlacedTracks, Recording, TrackPoint};
 
 use fogwright_runtime::{Cell, CellRect, Revealer, Terrain};

@@ -4,6 +4,7 @@ use super::cast::Set;
 use super::crowd::{Crowd, cell_at};
 use super::heat::Heat;
 use super::replay::Replay;
+use super::walking::Footing;
 use super::{Figure, Pose, Unit};
 use crate::map::{Id, Map, SiteKind, corner_of, facing_of};
 use fogwright_runtime::export::Timing;
@@ -88,9 +89,9 @@ impl Agents {
     /// Drops what an edit has outdated. Returns whether it changed the settings that they run by.
     pub(super) fn follow_edit(&mut self, map: &Map, old: &Map, fog: &mut Fog) -> bool {
         let (now, then) = (&map.catalog, &old.catalog);
-        let edited: Vec<Id> = map.changed_objects(old).collect();
-        let sites = edited.iter().flat_map(|id| [map, old].map(|map| map.objects.get(id)?.site())).flatten();
-        let kinds: Vec<SiteKind> = sites.map(|site| site.kind).collect();
+        let edited: Vec<_> =
+            map.changed_objects(old).flat_map(|id| [map, old].map(|map| map.objects.get(&id))).flatten().collect();
+        let kinds: Vec<SiteKind> = edited.iter().filter_map(|object| Some(object.site()?.kind)).collect();
         let stage = |map: &Map| {
             let teams: Vec<_> = map.catalog.teams.iter().map(|team| (team.id, team.name.clone())).collect();
             (map.settings.rect(), map.settings.bounds, teams)
@@ -107,9 +108,11 @@ impl Agents {
         if replays {
             self.replay = Replay::default();
         }
-        let walls_changed = now.materials != then.materials || map.settings != old.settings;
-        if walls_changed || !kinds.is_empty() || map.changed_cells(old).next().is_some() {
-            self.crowd.iter_mut().for_each(Crowd::drop_plans);
+        if Footing::of(map) != Footing::of(old)
+            || edited.iter().any(|object| object.role.shape().is_some())
+            || map.changed_cells(old).next().is_some()
+        {
+            self.crowd.iter_mut().for_each(|crowd| crowd.drop_plans(map));
         }
         let remeasures = now.heat.measure != then.heat.measure;
         if respawns || replays || remeasures || !kinds.is_empty() {

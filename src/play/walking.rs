@@ -7,36 +7,56 @@ use glam::DVec2;
 
 /// World units a second.
 const WALK_SPEED: f64 = 7.0;
-/// How far a route may stray from the box around its ends, so that a hopeless search ends soon.
+/// How far a route may stray from the box around its ends, and from how many cells a search may go on, so that a
+/// hopeless one ends soon.
 const DETOUR_CELLS: i32 = 256;
+const MOST_SEARCHED_CELLS: usize = 1 << 20;
 
-/// The one rule of walking, in local cells.
-pub struct Walking<'a> {
-    terrain: &'a Terrain,
+/// All that walking depends on, besides the terrain.
+#[derive(PartialEq)]
+pub(super) struct Footing {
+    /// By material id.
     blocks: [bool; 256],
     highest_step: u16,
 }
 
-impl<'a> Walking<'a> {
-    pub fn new(map: &Map, terrain: &'a Terrain) -> Self {
+impl Footing {
+    pub fn of(map: &Map) -> Self {
         let mut blocks = [false; 256];
         map.catalog.materials.iter().for_each(|material| blocks[usize::from(material.id)] = material.blocks_walking);
-        Self { terrain, blocks, highest_step: map.settings.steps(map.settings.highest_step) }
+        Self { blocks, highest_step: map.settings.steps(map.settings.highest_step) }
+    }
+}
+
+/// The one rule of walking, in local cells.
+pub struct Walking<'a> {
+    terrain: &'a Terrain,
+    footing: Footing,
+}
+
+impl<'a> Walking<'a> {
+    pub fn new(map: &Map, terrain: &'a Terrain) -> Self {
+        Self { terrain, footing: Footing::of(map) }
     }
 
     pub fn is_free(&self, cell: Cell) -> bool {
-        self.terrain.rect().contains(cell) && !self.blocks[usize::from(self.terrain.obstacle_at(cell))]
+        self.terrain.rect().contains(cell) && !self.footing.blocks[usize::from(self.terrain.obstacle_at(cell))]
     }
 
     /// Whether a unit can step to a neighbouring cell. A diagonal step cuts no corner.
     pub fn can_step(&self, from: Cell, to: Cell) -> bool {
         let straight = |from, to| {
-            self.is_free(to) && self.terrain.ground_at(from).abs_diff(self.terrain.ground_at(to)) <= self.highest_step
+            self.is_free(to)
+                && self.terrain.ground_at(from).abs_diff(self.terrain.ground_at(to)) <= self.footing.highest_step
         };
-        let corners = [Cell::new(from.x, to.y), Cell::new(to.x, from.y)];
+        let by_way_of = |corner| straight(from, corner) && straight(corner, to);
         from == to
-            || (self.terrain.rect().contains(from)
-                && corners.into_iter().all(|corner| (corner == from || straight(from, corner)) && straight(corner, to)))
+            || self.terrain.rect().contains(from)
+                && if from.x == to.x || from.y == to.y {
+                    straight(from, to)
+                } else {
+                    by_way_of(Cell::new(from.x, to.y)) && by_way_of(Cell::new(to.x, from.y))
+                }
     }
 
     /// The shortest way, both ends included.
@@ -48,8 +68,11 @@ impl<'a> Walking<'a> {
         let cost = |offset: Cell| {
             10 * i64::from(offset.x.abs().max(offset.y.abs())) + 4 * i64::from(offset.x.abs().min(offset.y.abs()))
         };
+        let mut searched = 0;
         let steps = |&cell: &Cell| {
-            let around = CellRect::of_cell(cell).expand(1).intersect(area).cells();
+            searched += 1;
+            let within = if searched > MOST_SEARCHED_CELLS { CellRect::EMPTY } else { area };
+            let around = CellRect::of_cell(cell).expand(1).intersect(within).cells();
             around
                 .filter(move |&next| next != cell && self.can_step(cell, next))
                 .map(move |next| (next, cost(next - cell)))

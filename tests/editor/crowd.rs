@@ -150,6 +150,30 @@ fn the_same_seed_gives_the_same_run_whether_played_or_scrubbed() {
 }
 
 #[test]
+fn renaming_a_material_does_not_change_the_run() {
+    let mut map = mall();
+    let mut play = Play::at(&map, 4.0).unwrap();
+    map.catalog_mut().materials[0].name = "Renamed".to_owned();
+    advance(&mut play, &map, 30);
+    assert!(positions(&play) == positions(&Play::at(&map, 5.0).unwrap()));
+}
+
+#[test]
+fn on_a_large_map_the_crowd_waits_for_a_stroke_to_end_and_then_heeds_it() {
+    let mut map = flat_map(512, 512);
+    map.catalog_mut().crowd.agents = 200;
+    let mut play = Play::at(&map, 3.0).unwrap();
+    let before = positions(&play);
+    for dab in 0..16 {
+        map.obstacles.fill(rect(0, 32 * dab, 256, 32), stock::WALL);
+        advance(&mut play, &map, 2);
+    }
+    assert!(positions(&play) == before);
+    advance(&mut play, &map, 10);
+    assert_eq!(count_where(&play, |agent| agent.position.x < 256.0), 0);
+}
+
+#[test]
 fn agents_reveal_for_their_spawn_area_s_team_and_follow_edits() {
     let mut map = flat_map(100, 30);
     add_site(&mut map, point(10, 15), Site { weight: 1.5, ..site(SiteKind::Spawn, 5.0) });

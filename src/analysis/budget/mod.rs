@@ -3,12 +3,14 @@
 //! The load is the map in play: its revealers and its agents. It is the same on every run, so a tick can be timed
 //! several times, and the least of those is its cost without the machine's other work.
 
+mod backends;
 mod price;
 mod rig;
 mod sweep;
 
+pub use backends::Backends;
 pub use price::{Price, Pricing, Truth};
-pub use rig::{Backends, Cost, Rig};
+pub use rig::{Cost, Rig};
 pub use sweep::{Sweep, sweep};
 
 use crate::map::Map;

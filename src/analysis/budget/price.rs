@@ -1,5 +1,6 @@
 //! How far a budget's fog is from exact fog: in cells, and in time.
 
+use crate::analysis::bits;
 use crate::play::{Play, TICKS_PER_SECOND};
 use fogwright_runtime::{CellRect, Fog, Mask, RevealerId};
 use serde::Serialize;
@@ -80,8 +81,8 @@ impl Pricing {
 
     fn count(&mut self, wrong: u64, first_cell: usize) {
         self.wrong_cells += u64::from(wrong.count_ones());
-        for bit in set_bits(if self.times_wrong.is_empty() { 0 } else { wrong }) {
-            let times = &mut self.times_wrong[first_cell + bit];
+        for bit in bits::ones(if self.times_wrong.is_empty() { 0 } else { wrong }) {
+            let times = &mut self.times_wrong[first_cell + bit as usize];
             *times = times.saturating_add(1);
         }
     }
@@ -93,15 +94,10 @@ fn widened(row: &[u64], scale: usize, columns: usize) -> Vec<u64> {
         return row.to_vec();
     }
     let mut wide = vec![0; columns.div_ceil(64)];
-    for column in
-        row.iter().enumerate().flat_map(|(index, &word)| set_bits(word).map(move |bit| (64 * index + bit) * scale))
-    {
+    let fog_columns =
+        (0..).step_by(64).zip(row).flat_map(|(first, &word)| bits::ones(word).map(move |bit| first + bit));
+    for column in fog_columns.map(|fog_column| fog_column as usize * scale) {
         wide[column / 64] |= ((1 << scale.min(columns - column)) - 1) << (column % 64);
     }
     wide
-}
-
-fn set_bits(word: u64) -> impl Iterator<Item = usize> {
-    let words = std::iter::successors(Some(word), |word| Some(word & word.wrapping_sub(1)));
-    words.take_while(|&word| word != 0).map(|word| word.trailing_zeros() as usize)
 }

@@ -1,47 +1,13 @@
 //! A map played as a game would run it under a budget, with a clock on the fog.
 
+use super::backends::{Backends, Engine};
 use super::play_under;
-use crate::export::{Exporter, Prepared};
-use crate::files;
 use crate::map::Map;
 use crate::play::{Caster, Changes, Play};
-use crate::progress::Progress;
-use anyhow::{Context, Result};
-use fogwright_runtime::export::{BackendName, Export, NamedBudget};
-use fogwright_runtime::table::TableBackend;
-use fogwright_runtime::{Backend, CellRect, Cpu, Mask, Revealer, Stats, Terrain};
+use anyhow::Result;
+use fogwright_runtime::export::NamedBudget;
+use fogwright_runtime::{Backend, CellRect, Mask, Revealer, Stats, Terrain};
 use std::time::{Duration, Instant};
-
-type Boxed = Box<dyn Backend + Send>;
-
-/// What the backends other than the CPU need.
-#[derive(Default)]
-pub struct Backends {
-    gpu: Option<Box<dyn Fn() -> Boxed>>,
-    /// It bakes only what an edit has changed.
-    exporter: Exporter,
-    /// With its tables.
-    export: Option<Export>,
-}
-
-impl Backends {
-    /// `make` gives a backend on the GPU that has seen no terrain yet.
-    pub fn set_gpu<T: Backend + Send + 'static>(&mut self, make: impl Fn() -> T + 'static) {
-        self.gpu = Some(Box::new(move || Box::new(make())));
-    }
-
-    /// If the map's budget uses the table, exports the map and reads it as a game would.
-    pub fn prepare(&mut self, map: &Map, progress: &Progress) -> Result<()> {
-        self.export = None;
-        if map.catalog.budget().uses_table() {
-            let folder = tempfile::tempdir().context("cannot keep the table in the folder for temporary files")?;
-            let path = folder.path().join("budget.fog.json");
-            self.exporter.write(Prepared::new(map, &path, progress)?, progress)?;
-            self.export = Some(Export::from_json(&files::read_text(&path)?)?);
-        }
-        Ok(())
-    }
-}
 
 /// Of one tick.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -62,17 +28,12 @@ impl Cost {
 
 pub struct Rig {
     pub play: Play,
-    meter: Meter,
+    backend: Timed,
     threads: rayon::ThreadPool,
 }
 
-enum Engine {
-    Table(Box<TableBackend>),
-    Other(Boxed),
-}
-
 /// A backend, and the time spent in it.
-struct Meter {
+struct Timed {
     engine: Engine,
     spent: Duration,
 }
@@ -80,39 +41,32 @@ struct Meter {
 impl Rig {
     /// At time 0, with every revealer computed.
     pub fn new(map: &Map, budget: &NamedBudget, backends: &Backends) -> Result<Self> {
-        let engine = if budget.uses_table() {
-            Engine::Table(Box::new(TableBackend::new(backends.export.clone().context("the table is not baked")?)?))
-        } else if budget.backend == BackendName::Gpu {
-            Engine::Other(backends.gpu.as_ref().context("the GPU backend needs a graphics adapter")?())
-        } else {
-            Engine::Other(Box::new(Cpu::default()))
-        };
-        let meter = Meter { engine, spent: Duration::ZERO };
-        let mut rig = Self { play: play_under(map, budget)?, meter, threads: budget.thread_pool()? };
+        let backend = Timed { engine: backends.engine_for(budget)?, spent: Duration::ZERO };
+        let mut rig = Self { play: play_under(map, budget)?, backend, threads: budget.thread_pool()? };
         rig.update()?;
         Ok(rig)
     }
 
     pub fn tick(&mut self) -> Result<(Cost, Changes)> {
         self.play.advance(1);
-        self.meter.spent = Duration::ZERO;
+        self.backend.spent = Duration::ZERO;
         let changes = self.update()?;
         let milliseconds = |time: Duration| 1000.0 * time.as_secs_f64();
-        let (sight, merge) = (self.meter.spent, changes.fog_time.saturating_sub(self.meter.spent));
+        let (sight, merge) = (self.backend.spent, changes.fog_time.saturating_sub(self.backend.spent));
         let mut stats = self.play.fog().stats();
-        if let Engine::Table(table) = &self.meter.engine {
+        if let Engine::Table(table) = &self.backend.engine {
             stats.bytes += table.bytes();
         }
         Ok((Cost { sight: milliseconds(sight), merge: milliseconds(merge), stats }, changes))
     }
 
     fn update(&mut self) -> Result<Changes> {
-        let Self { play, meter, threads } = self;
-        threads.install(|| play.update(&play.map().clone(), Some(meter), Duration::MAX))
+        let Self { play, backend, threads } = self;
+        threads.install(|| play.update(&play.map().clone(), Some(backend), Duration::MAX))
     }
 }
 
-impl Meter {
+impl Timed {
     fn timed<T>(&mut self, work: impl FnOnce(&mut dyn Backend) -> T) -> T {
         let began = Instant::now();
         let outcome = match &mut self.engine {
@@ -124,7 +78,7 @@ impl Meter {
     }
 }
 
-impl Backend for Meter {
+impl Backend for Timed {
     fn masks(&mut self, terrain: &Terrain, revealers: &[Revealer]) -> Vec<Mask> {
         self.timed(|backend| backend.masks(terrain, revealers))
     }
@@ -135,7 +89,7 @@ impl Backend for Meter {
 }
 
 /// A rig never goes back, so it has nothing to start, to take or to forget.
-impl Caster for Meter {
+impl Caster for Timed {
     fn start(&mut self, _: &Terrain, _: &[Revealer]) {}
 
     fn take(&mut self, _: bool) -> Option<Vec<Mask>> {

@@ -19,6 +19,10 @@ use venues::Layout;
 
 /// Without a spawn area, agents start on at most about this many different cells.
 const MOST_STARTING_CELLS: usize = 1 << 20;
+/// After an edit the crowd stands still for a tick for each so many cells, and for at most a third of a second. A
+/// survey of a large map takes many frames, and a stroke then costs one of them and not one for each dab.
+const CELLS_A_TICK_OF_PAUSE: usize = 1 << 16;
+const LONGEST_PAUSE_TICKS: usize = 10;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Behaviour {
@@ -40,6 +44,7 @@ pub struct Crowd {
     taken_spots: BTreeSet<(u32, u32)>,
     /// `None` from a change of the ground until the next step, so that editing a paused map costs nothing.
     layout: Option<Arc<Layout>>,
+    pause_ticks: usize,
 }
 
 /// Where some agents start.
@@ -63,7 +68,7 @@ impl Crowd {
             Some((Agent::new(position, team), Mind::new(position, &mut rng)))
         };
         let (agents, minds) = (0..settings.agents as usize).map_while(spawn).unzip();
-        Self { agents, minds, rng, taken_spots: BTreeSet::new(), layout: None }
+        Self { agents, minds, rng, taken_spots: BTreeSet::new(), layout: None, pause_ticks: 0 }
     }
 
     /// What each agent is doing; `None` until its first choice.
@@ -76,8 +81,12 @@ impl Crowd {
         self.layout = None;
     }
 
-    /// The ground or the sites were edited.
-    pub fn drop_plans(&mut self) {
+    /// The ground, a door or a site was edited.
+    pub fn drop_plans(&mut self, map: &Map) {
+        let has_set_out = self.layout.is_some() || self.pause_ticks > 0;
+        if has_set_out {
+            self.pause_ticks = (map.settings.rect().area() / CELLS_A_TICK_OF_PAUSE).min(LONGEST_PAUSE_TICKS);
+        }
         self.forget_ways();
         self.taken_spots.clear();
         self.minds.iter_mut().for_each(Mind::drop_plans);
@@ -89,7 +98,8 @@ impl Crowd {
 
     /// Moves every agent on by a tick, along one straight line each.
     pub fn advance(&mut self, map: &Map, terrain: &Terrain, seconds: f64) {
-        if self.agents.is_empty() {
+        if self.agents.is_empty() || self.pause_ticks > 0 {
+            self.pause_ticks = self.pause_ticks.saturating_sub(1);
             return;
         }
         let layout = self.layout.clone().unwrap_or_else(|| self.survey(map, terrain));

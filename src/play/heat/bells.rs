@@ -23,15 +23,11 @@ pub fn stamp<T>(
     for (centre, height) in bells {
         let left = profile(&mut across, centre.x, [deviation, reach], columns);
         let top = profile(&mut down, centre.y, [deviation, reach], rows);
-        // Whole groups make a loop of vector instructions alone, except at the grid's east end.
-        across.resize(across.len().next_multiple_of(LANES).min(columns - left), 0.0);
-        let (groups, rest) = across.as_chunks::<LANES>();
+        // Whole vectors leave no slow end to the loop, except at the grid's east end.
+        across.resize(across.len().next_multiple_of(LANES), 0.0);
         for (row, weight) in grid[top * columns..].chunks_exact_mut(columns).zip(&down) {
-            let (weight, (grouped, others)) = (weight * height, row[left..][..across.len()].as_chunks_mut::<LANES>());
-            for (values, &parts) in grouped.iter_mut().zip(groups) {
-                (0..LANES).for_each(|lane| combine(&mut values[lane], weight * parts[lane]));
-            }
-            others.iter_mut().zip(rest).for_each(|(value, part)| combine(value, weight * part));
+            let weight = weight * height;
+            row[left..].iter_mut().zip(&across).for_each(|(value, part)| combine(value, weight * part));
         }
     }
 }

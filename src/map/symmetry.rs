@@ -1,6 +1,6 @@
 //! Live symmetry about the middle of the map.
 
-use crate::map::{Id, Map, Object, cell_of};
+use super::{Id, Map, Object, cell_of};
 use fogwright_runtime::{Cell, CellRect};
 use glam::{DMat2, DVec2};
 use serde::{Deserialize, Serialize};
