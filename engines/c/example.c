@@ -1,14 +1,7 @@
 // Loads an export, and prints what its first team sees.
 
 #include "fogwright.h"
-#include "read_file.h"
-
-static void check(bool succeeded) {
-    if (!succeeded) {
-        fprintf(stderr, "fogwright: %s\n", fogwright_error());
-        exit(1);
-    }
-}
+#include "programs.h"
 
 int main(int count, char **arguments) {
     size_t length;

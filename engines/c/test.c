@@ -1,7 +1,7 @@
 // Holds the library to the exports of scripts/engine-fixtures: test DAMAGED.tsv GOOD.fog.json...
 
 #include "fogwright.h"
-#include "read_file.h"
+#include "programs.h"
 #include <math.h>
 #include <string.h>
 
@@ -106,6 +106,29 @@ static void test_saved_game(FogwrightFog *fog, uint32_t team) {
     REFUSED(fogwright_restore_explored(fog, team, saved, length / 2), "damaged");
 }
 
+// The planes that fogwright_update_bits keeps are whole copies, as a revealer goes over the map and off its corner.
+static void test_updates(FogwrightFog *fog, uint32_t team, const FogwrightInfo *info) {
+    size_t length = (size_t)(info->fog_columns + 7) / 8 * info->fog_rows;
+    uint8_t *kept = calloc(3, length);
+    if (!kept) abort();
+    uint8_t *copied = kept + 2 * length;
+    FogwrightRevealer revealer = {.radius_squared = 400};
+    uint64_t id;
+    CHECK(fogwright_add_revealer(fog, team, &revealer, false, &id));
+    for (uint32_t step = 0; step <= 8; step++) {
+        revealer.column = (int32_t)((info->columns - 1) * step / 7);
+        revealer.row = (int32_t)((info->rows - 1) * step / 7);
+        CHECK(fogwright_set_revealer(fog, id, &revealer) && fogwright_tick(fog));
+        if (step == 4) CHECK(fogwright_reset_explored(fog, team));
+        REFUSED(fogwright_update_bits(fog, team, kept, NULL, length), "null");
+        CHECK(fogwright_update_bits(fog, team, kept, kept + length, length));
+        CHECK(fogwright_copy_bits(fog, team, FOGWRIGHT_VISIBLE, copied, length) && !memcmp(kept, copied, length));
+        CHECK(fogwright_copy_bits(fog, team, FOGWRIGHT_EXPLORED, copied, length) && !memcmp(kept + length, copied, length));
+    }
+    CHECK(fogwright_remove_revealer(fog, id));
+    free(kept);
+}
+
 static void test_wrong_calls(FogwrightFog *fog) {
     FogwrightSight sight = fogwright_default_sight(1e9);
     FogwrightRevealer revealer;
@@ -119,6 +142,10 @@ static void test_wrong_calls(FogwrightFog *fog) {
     REFUSED(fogwright_revealer_at(fog, &sight, 0, 0, 0, &revealer), "past the limit");
     sight.radius = 5;
     REFUSED(fogwright_revealer_at(fog, &sight, NAN, 0, 0, &revealer), "not a number");
+    FogwrightHider nowhere = {.x = NAN};
+    REFUSED(fogwright_add_hider(fog, &nowhere, &id), "not a number");
+    FogwrightCell cell;
+    CHECK(fogwright_cell_at(fog, NAN, NAN, &cell) && cell.column > 8192 && abs(cell.row) > 8192);
     CHECK(fogwright_revealer_at(fog, &sight, 1e300, -1e300, 0, &revealer));
     REFUSED(fogwright_add_revealer(fog, 99, &revealer, false, &id), "there is no team");
     CHECK(fogwright_add_revealer(fog, 0, &revealer, false, &id) && fogwright_set_revealer(fog, UINT64_MAX, &revealer));
@@ -137,6 +164,7 @@ static void test_good(const char *path) {
     test_samples(fog, team, &info);
     test_hiders_and_obstacles(fog, team);
     test_saved_game(fog, team);
+    test_updates(fog, team, &info);
     test_wrong_calls(fog);
     fogwright_close(fog);
 }

@@ -69,6 +69,10 @@ impl FogOfWar {
         let size = Vec2::new(cells.columns() as f32, -(cells.rows() as f32)) * scale as f32 * bounds.cell_size as f32;
         Rect::from_corners(corner, corner + size)
     }
+
+    fn look(&self) -> fogwright_runtime::look::FogLook {
+        self.export.presets.looks.get(self.export.presets.look).map(|look| look.fog).unwrap_or_default()
+    }
 }
 
 pub fn image_of(cells: CellRect, rgba: Vec<u8>) -> Image {
@@ -120,12 +124,6 @@ fn tick(fog: ResMut<FogOfWar>, hiders: Query<(&Hiding, &mut Visibility)>) -> Res
         visibility.set_if_neq(if is_known { Visibility::Inherited } else { Visibility::Hidden });
     }
     Ok(())
-}
-
-impl FogOfWar {
-    fn look(&self) -> fogwright_runtime::look::FogLook {
-        self.export.presets.looks.get(self.export.presets.look).map(|look| look.fog).unwrap_or_default()
-    }
 }
 
 fn add_picture(mut commands: Commands, fog: Res<FogOfWar>, mut images: ResMut<Assets<Image>>) {

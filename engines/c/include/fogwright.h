@@ -14,7 +14,7 @@
 #include <stdint.h>
 
 // Changes whenever a function or a struct does.
-#define FOGWRIGHT_ABI_VERSION 1
+#define FOGWRIGHT_ABI_VERSION 2
 
 // The cells that a team sees now.
 #define FOGWRIGHT_VISIBLE 0
@@ -113,6 +113,20 @@ uint32_t fogwright_abi_version(void);
 // Why the latest call that failed on this thread did, in UTF-8. Valid until the next one fails.
 const char *fogwright_error(void);
 
+// Copies a plane, such as FOGWRIGHT_VISIBLE, as fog_rows rows from the north, each of fog_columns bytes: 0 or 255.
+bool fogwright_copy_bytes(struct FogwrightFog *fog, uint32_t team, uint32_t plane, uint8_t *buffer, size_t capacity);
+
+// As fogwright_copy_bytes, with rows of (fog_columns + 7) / 8 bytes. Column x is bit x % 8 of byte x / 8.
+bool fogwright_copy_bits(struct FogwrightFog *fog, uint32_t team, uint32_t plane, uint8_t *buffer, size_t capacity);
+
+// Keeps two planes, laid out as by fogwright_copy_bits, up to date at a cost that follows what changed. Give it the
+// same two buffers for a team each time, all zero at first. Each has `capacity` bytes.
+bool fogwright_update_bits(struct FogwrightFog *fog,
+                           uint32_t team,
+                           uint8_t *visible,
+                           uint8_t *explored,
+                           size_t capacity);
+
 // The map cell that holds a world position. It may be off the map.
 bool fogwright_cell_at(struct FogwrightFog *fog, double x, double z, struct FogwrightCell *cell);
 
@@ -124,12 +138,6 @@ bool fogwright_hider_is_seen(struct FogwrightFog *fog, uint64_t id, uint32_t tea
 
 // Whether a team sees a hider, or remembers it.
 bool fogwright_hider_is_known(struct FogwrightFog *fog, uint64_t id, uint32_t team, bool *known);
-
-// Copies a plane, such as FOGWRIGHT_VISIBLE, as fog_rows rows from the north, each of fog_columns bytes: 0 or 255.
-bool fogwright_copy_bytes(struct FogwrightFog *fog, uint32_t team, uint32_t plane, uint8_t *buffer, size_t capacity);
-
-// As fogwright_copy_bytes, with rows of (fog_columns + 7) / 8 bytes. Column x is bit x % 8 of byte x / 8.
-bool fogwright_copy_bits(struct FogwrightFog *fog, uint32_t team, uint32_t plane, uint8_t *buffer, size_t capacity);
 
 // A hash of the fog that is the same on every machine, for finding a desync in lockstep play.
 bool fogwright_state_hash(struct FogwrightFog *fog, uint64_t *hash);

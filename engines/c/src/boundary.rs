@@ -5,6 +5,7 @@ use fogwright_runtime::Error;
 use slotmap::{Key, KeyData};
 use std::cell::RefCell;
 use std::ffi::{CStr, CString, c_char};
+use std::mem::MaybeUninit;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 #[cfg(panic = "abort")]
@@ -72,13 +73,17 @@ pub unsafe fn text<'a>(text: *const c_char) -> Outcome<std::borrow::Cow<'a, str>
     given((!text.is_null()).then(|| unsafe { CStr::from_ptr(text) }.to_string_lossy()))
 }
 
-pub unsafe fn fill(buffer: *mut u8, capacity: usize, bytes: &[u8]) -> Outcome {
-    if capacity < bytes.len() {
-        return Err(Error(format!("the buffer has {capacity} bytes, and needs {}", bytes.len())));
+/// The first `length` bytes of a caller's buffer, which need hold no values yet.
+pub unsafe fn room<'a>(buffer: *mut u8, capacity: usize, length: usize) -> Outcome<&'a mut [MaybeUninit<u8>]> {
+    if capacity < length {
+        return Err(Error(format!("the buffer has {capacity} bytes, and needs {length}")));
     }
-    let buffer = given(std::ptr::NonNull::new(buffer))?;
-    unsafe { buffer.as_ptr().copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
-    Ok(())
+    given((!buffer.is_null()).then(|| unsafe { std::slice::from_raw_parts_mut(buffer.cast(), length) }))
+}
+
+pub fn finite(values: &[f64]) -> Outcome {
+    let all_are = values.iter().all(|value| value.is_finite());
+    all_are.then_some(()).ok_or_else(|| Error("a position, a facing or a size is not a number".to_owned()))
 }
 
 pub fn nth<'a, T>(what: &str, all: &'a [T], index: u32) -> Outcome<&'a T> {

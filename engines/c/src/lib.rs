@@ -3,17 +3,17 @@
 #![allow(clippy::missing_safety_doc, reason = "one contract covers every pointer, and it heads the C header")]
 
 mod boundary;
+mod planes;
 mod queries;
 mod samples;
 mod types;
 mod units;
 mod world;
 
-use fogwright_runtime::export::Driver;
-use fogwright_runtime::export::{Export, Level};
+use fogwright_runtime::export::{Driver, Export, Level};
 
 /// Changes whenever a function or a struct does.
-pub const FOGWRIGHT_ABI_VERSION: u32 = 1;
+pub const FOGWRIGHT_ABI_VERSION: u32 = 2;
 
 /// An export, and its fog over time.
 pub struct FogwrightFog {

@@ -1,25 +1,12 @@
 //! Reading the fog, and keeping what is explored.
 
 use crate::FogwrightFog;
-use crate::boundary::{Outcome, answer, fill, given, items, key_of, nth, with_fog};
-use crate::types::{FOGWRIGHT_EXPLORED, FOGWRIGHT_SOLID, FOGWRIGHT_VISIBLE, FogwrightCell};
-use fogwright_runtime::export::bits;
-use fogwright_runtime::{Error, Mask};
-use std::borrow::Cow;
+use crate::boundary::{Outcome, answer, given, items, key_of, nth, room, with_fog};
+use crate::types::FogwrightCell;
 
 impl FogwrightFog {
-    fn team(&self, team: u32) -> Outcome<usize> {
+    pub(crate) fn team(&self, team: u32) -> Outcome<usize> {
         nth("team", &self.export.teams, team).map(|_| team as usize)
-    }
-
-    fn plane(&self, team: u32, plane: u32) -> Outcome<Cow<'_, Mask>> {
-        let (fog, team) = (&self.level.fog, self.team(team)?);
-        match plane {
-            FOGWRIGHT_VISIBLE => Ok(Cow::Borrowed(fog.visible(team))),
-            FOGWRIGHT_EXPLORED => Ok(Cow::Borrowed(fog.explored(team))),
-            FOGWRIGHT_SOLID => Ok(Cow::Owned(self.level.solid())),
-            _ => Err(Error(format!("there is no plane {plane}"))),
-        }
     }
 }
 
@@ -87,37 +74,6 @@ pub unsafe extern "C" fn fogwright_hider_is_known(
     unsafe { answer(fog, known, |fog| Ok(fog.level.fog.last_seen(key_of(id), fog.team(team)?).is_some())) }
 }
 
-/// Copies a plane, such as FOGWRIGHT_VISIBLE, as fog_rows rows from the north, each of fog_columns bytes: 0 or 255.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn fogwright_copy_bytes(
-    fog: Option<&mut FogwrightFog>,
-    team: u32,
-    plane: u32,
-    buffer: *mut u8,
-    capacity: usize,
-) -> bool {
-    with_fog(fog, |fog| {
-        let mask = fog.plane(team, plane)?;
-        let mut bytes = Vec::with_capacity(mask.rect().area());
-        for row in mask.words().chunks(Mask::words_per_row(mask.rect())) {
-            bytes.extend((0..mask.rect().columns()).map(|x| 255 * (row[x / 64] >> (x % 64) & 1) as u8));
-        }
-        unsafe { fill(buffer, capacity, &bytes) }
-    })
-}
-
-/// As fogwright_copy_bytes, with rows of (fog_columns + 7) / 8 bytes. Column x is bit x % 8 of byte x / 8.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn fogwright_copy_bits(
-    fog: Option<&mut FogwrightFog>,
-    team: u32,
-    plane: u32,
-    buffer: *mut u8,
-    capacity: usize,
-) -> bool {
-    with_fog(fog, |fog| unsafe { fill(buffer, capacity, &bits::to_bytes(&*fog.plane(team, plane)?)) })
-}
-
 /// A hash of the fog that is the same on every machine, for finding a desync in lockstep play.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fogwright_state_hash(fog: Option<&mut FogwrightFog>, hash: *mut u64) -> bool {
@@ -142,7 +98,10 @@ pub unsafe extern "C" fn fogwright_save_explored(
     with_fog(fog, |fog| {
         let saved = fog.level.fog.save_explored(team as usize)?;
         unsafe { given(std::ptr::NonNull::new(length))?.write(saved.len()) };
-        if buffer.is_null() { Ok(()) } else { unsafe { fill(buffer, capacity, &saved) } }
+        if !buffer.is_null() {
+            unsafe { room(buffer, capacity, saved.len()) }?.write_copy_of_slice(&saved);
+        }
+        Ok(())
     })
 }
 

@@ -1,7 +1,7 @@
 //! Revealers and hiders.
 
 use crate::FogwrightFog;
-use crate::boundary::{answer, given, id_of, key_of, nth, with_fog};
+use crate::boundary::{answer, finite, given, id_of, key_of, nth, with_fog};
 use crate::types::{FogwrightHider, FogwrightRevealer, FogwrightSight};
 use crate::world::find;
 use fogwright_runtime::export::{Body, Export};
@@ -42,9 +42,7 @@ pub unsafe extern "C" fn fogwright_revealer_at(
     let convert = |fog: &mut FogwrightFog| {
         let sight = Sight::from(*given(sight)?);
         sight.validate(fog.export.bounds.grid.cell_size)?;
-        if ![x, z, facing_degrees].iter().all(|value| value.is_finite()) {
-            return Err(Error("the position or the facing is not a number".to_owned()));
-        }
+        finite(&[x, z, facing_degrees])?;
         Ok(fog.export.revealer_at(&sight, x, z, facing_degrees).into())
     };
     unsafe { answer(fog, revealer, convert) }
@@ -87,6 +85,7 @@ pub extern "C" fn fogwright_remove_revealer(fog: Option<&mut FogwrightFog>, id: 
 
 fn hider_of(export: &Export, hider: Option<&FogwrightHider>) -> Result<Hider, Error> {
     let FogwrightHider { x, z, height, width, team, stealthy, remembered } = *given(hider)?;
+    finite(&[x, z, height, width])?;
     Ok(export.hider_at(&Body { height, width, stealthy, remembered }, team as usize, x, z))
 }
 

@@ -15,6 +15,7 @@ func _initialize() -> void:
 		_check(problem.is_empty(), "%s by table: %s" % [file, problem])
 		_check_extension(file, text)
 		_check_both_agree(file, text)
+		_check_crowds_agree(file, text)
 	for line in FileAccess.get_file_as_string(folder.path_join("damaged.tsv")).split("\n", false):
 		var fields := line.split("\t")
 		var text := FileAccess.get_file_as_string(folder.path_join(fields[0]))
@@ -112,6 +113,35 @@ func _check_both_agree(file: String, text: String) -> void:
 		_check(known[0] and known.has(false), "%s: a hider comes and goes" % file)
 		histories.append([history, known])
 	_check(histories[0] == histories[1], "%s: the table's fog is the extension's" % file)
+
+
+## Revealers that overlap come, move and go, and the doors go back to how they were baked.
+func _check_crowds_agree(file: String, text: String) -> void:
+	var map := FogwrightMap.new(text)
+	var fogs: Array[RefCounted] = [FogwrightTableFog.new(), ClassDB.instantiate(&"FogwrightDynamicFog")]
+	fogs[0].open(map)
+	fogs[1].open(text, 0)
+	var stops: Array = map.file.samples.filter(func(sample: Dictionary) -> bool: return sample.in_table)
+	var histories := []
+	for fog in fogs:
+		seed(1)
+		var ids := {}
+		var history := []
+		for tick in 60:
+			for change in 5:
+				var unit := randi() % 40
+				var pose := map.pose_of(stops[randi() % stops.size()])
+				fog.set_revealer(ids.get(unit, 0), pose)
+				if randi() % 3 > 0:
+					fog.remove_revealer(ids.get(unit, 0))
+					ids[unit] = fog.add_revealer(unit % map.file.teams.size(), pose, unit % 5 == 0) if tick < 40 else 0
+			for door: int in map.file.doors.size():
+				fog.set_door_closed(door, map.file.doors[door].baked_closed != (tick == 30))
+			var problem: String = fog.tick()
+			for team: int in 0 if tick == 30 else map.file.teams.size():
+				history.append([problem, fog.bits(team, Layer.VISIBLE)])
+		histories.append(history)
+	_check(histories[0] == histories[1], "%s: the table's crowd is the extension's" % file)
 
 
 ## A revealer's cone points along its forward axis, and a hider shows only inside it.

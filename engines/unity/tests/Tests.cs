@@ -23,6 +23,7 @@ static class Tests
             AnswerByTable(map);
             AnswerByLibrary(map, File.ReadAllBytes(path));
             CompareFogs(map, File.ReadAllBytes(path));
+            CompareCrowds(map, File.ReadAllBytes(path));
             Shade(map, File.ReadAllBytes(path));
         }
         foreach (string[] fields in File.ReadAllLines(Path.Combine(arguments[0], "damaged.tsv")).Select(line => line.Split('\t')))
@@ -145,6 +146,39 @@ static class Tests
             return history;
         }).ToArray();
         Check(histories[0].SequenceEqual(histories[1]), "the table's fog is the library's");
+    }
+
+    /// <summary>Revealers that overlap come, move and go, and a door goes back to how it was baked.</summary>
+    static void CompareCrowds(FogMap map, byte[] json)
+    {
+        Revealer[] poses = map.File.samples.Where(sample => sample.in_table).Select(sample => RevealerOf(map, sample)).ToArray();
+        var histories = new IFog[] { new TableFog(map), new NativeFog(map, json, 0) }.Select(fog =>
+        {
+            var random = new Random(1);
+            var ids = new ulong[40];
+            var history = new List<byte>();
+            for (int tick = 0; tick < 60; tick++)
+            {
+                for (int change = 0; change < 5; change++)
+                {
+                    int unit = random.Next(ids.Length);
+                    Revealer pose = poses[random.Next(poses.Length)];
+                    fog.SetRevealer(ids[unit], pose);
+                    if (random.Next(3) == 0) continue;
+                    fog.RemoveRevealer(ids[unit]);
+                    if (tick < 40) ids[unit] = fog.AddRevealer(unit % map.File.teams.Length, pose, unit % 5 == 0);
+                }
+                for (int door = 0; door < map.File.doors.Length; door++)
+                    fog.SetDoorClosed(door, map.File.doors[door].baked_closed != (tick == 30));
+                string problem = ProblemOf(fog.Tick);
+                if (tick == 30) continue;
+                Check(problem == "", problem);
+                for (int team = 0; team < map.File.teams.Length; team++) history.AddRange(fog.Plane(team, FogPlane.Visible).Bytes);
+            }
+            fog.Dispose();
+            return history;
+        }).ToArray();
+        Check(histories[0].SequenceEqual(histories[1]), "the table's crowd is the library's");
     }
 
     static void Shade(FogMap map, byte[] json)

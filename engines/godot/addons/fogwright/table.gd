@@ -46,19 +46,31 @@ func set_door_closed(door: int, closed: bool) -> void:
 
 ## Names a door that is not as it was baked, and may change what the pose reveals; or is empty.
 func door_problem(pose: PackedInt64Array) -> String:
-	var cell := Vector2i(pose[Pose.COLUMN], pose[Pose.ROW])
-	for index in _switched_doors:
-		var door: Dictionary = _map.file.doors[index]
-		var first := Vector2i(door.influence.column, door.influence.row)
-		var nearest := cell.min(first + Vector2i(door.influence.columns - 1, door.influence.rows - 1)).max(first)
-		var is_in_range := cell.distance_squared_to(nearest) <= pose[Pose.RADIUS_SQUARED]
-		if is_in_range and door.influence.columns > 0 and pose[Pose.BLOCKED_BY] != 0:
-			return 'door "%s" is in range, and is not as it was baked' % door.name
+	for door in _switched_doors:
+		if door_affects(door, pose):
+			return 'door "%s" is in range, and is not as it was baked' % _map.file.doors[door].name
 	return ""
+
+
+func door_affects(door: int, pose: PackedInt64Array) -> bool:
+	var cell := Vector2i(pose[Pose.COLUMN], pose[Pose.ROW])
+	var around: Dictionary = _map.file.doors[door].influence
+	var first := Vector2i(around.column, around.row)
+	var nearest := cell.min(first + Vector2i(around.columns - 1, around.rows - 1)).max(first)
+	var is_in_range := cell.distance_squared_to(nearest) <= pose[Pose.RADIUS_SQUARED]
+	return is_in_range and around.columns > 0 and pose[Pose.BLOCKED_BY] != 0
 
 
 ## Adds what a pose reveals to a map-wide grid. Returns why the tables cannot say, or an empty string.
 func reveal(pose: PackedInt64Array, grid: FogwrightBits) -> String:
+	var cells := FogwrightCells.new(_map.size)
+	var cause := look_up(pose, cells)
+	grid.add_cells(cells)
+	return cause
+
+
+## As [method reveal], into a set of cells.
+func look_up(pose: PackedInt64Array, cells: FogwrightCells) -> String:
 	var index: int = _map.file.tables.find_custom(_serves.bind(pose))
 	if index < 0:
 		return "no table serves this radius, eye_height, target_height and blocked_by"
@@ -92,7 +104,7 @@ func reveal(pose: PackedInt64Array, grid: FogwrightBits) -> String:
 	var reach := _root(pose[Pose.RADIUS_SQUARED])
 	for row in range(maxi(cell.y - reach, 0), mini(cell.y + reach + 1, _map.size.y)):
 		for span in _covered_spans(pose, row - cell.y):
-			grid.add_span(row, cell.x + span.x, cell.x + span.y, records, origin + row * row_bytes)
+			cells.add_span(row, cell.x + span.x, cell.x + span.y, records, origin + row * row_bytes)
 	return ""
 
 

@@ -7,16 +7,17 @@ extends RefCounted
 
 enum Layer { VISIBLE, EXPLORED, SOLID }
 
+const Coverage := preload("coverage.gd")
+
 
 class Team:
 	## What its detectors reveal, and what its other revealers and its areas do.
-	var detected: FogwrightBits
-	var own: FogwrightBits
+	var detected: Coverage
+	var own: Coverage
 	var visible: FogwrightBits
 	var explored: FogwrightBits
 	## The teams whose sight it has, itself included.
 	var sources: Array[int] = []
-	var is_stale := true
 
 
 var _map: FogwrightMap
@@ -24,6 +25,8 @@ var _table: FogwrightTable
 var _teams: Array[Team] = []
 var _cached: Dictionary[PackedInt64Array, Dictionary] = {}
 var _revealers: Dictionary[int, Dictionary] = {}
+## By id, the revealers that changed or were removed since the last tick.
+var _stale: Dictionary[int, Dictionary] = {}
 var _hiders: Dictionary[int, Dictionary] = {}
 var _painted_solid: FogwrightBits
 var _solid: FogwrightBits
@@ -36,11 +39,16 @@ func open(map: FogwrightMap) -> String:
 	var teams: Array = map.file.teams
 	for index in teams.size():
 		var team := Team.new()
+		team.detected = Coverage.new(map.size)
+		team.own = Coverage.new(map.size)
 		team.visible = FogwrightBits.new(map.size)
 		team.explored = FogwrightBits.new(map.size)
 		for other in teams.size():
 			if other == index or teams[index].name in teams[other].shares_vision_with:
 				team.sources.append(other)
+		for area: Dictionary in map.file.areas:
+			if map.team_index(area.team) == index and FogwrightMap.is_there_at_start(area):
+				team.own.add(_cells_of(area))
 		_teams.append(team)
 	for placed: Dictionary in map.file.revealers:
 		if placed.cached_sight.bits:
@@ -54,21 +62,22 @@ func scale() -> int:
 
 
 func add_revealer(team: int, pose: PackedInt64Array, detector: bool) -> int:
-	_teams[team].is_stale = true
+	var coverage := _teams[team].detected if detector else _teams[team].own
 	_last_id += 1
-	_revealers[_last_id] = {"team": _teams[team], "pose": pose, "detector": detector}
+	_revealers[_last_id] = {"pose": pose, "coverage": coverage, "counted": FogwrightCells.new(_map.size)}
+	_stale[_last_id] = _revealers[_last_id]
 	return _last_id
 
 
 func set_revealer(id: int, pose: PackedInt64Array) -> void:
 	if _revealers.has(id) and _revealers[id].pose != pose:
 		_revealers[id].pose = pose
-		_revealers[id].team.is_stale = true
+		_stale[id] = _revealers[id]
 
 
 func remove_revealer(id: int) -> void:
 	if _revealers.has(id):
-		_revealers[id].team.is_stale = true
+		_stale[id] = _revealers[id]
 		_revealers.erase(id)
 
 
@@ -97,30 +106,27 @@ func set_door_closed(door: int, closed: bool) -> void:
 	if _table.is_door_closed(door) != closed:
 		_table.set_door_closed(door, closed)
 		_solid = null
-		for team in _teams:
-			team.is_stale = true
+		for id in _revealers:
+			if _table.door_affects(door, _revealers[id].pose):
+				_stale[id] = _revealers[id]
 
 
 ## A revealer that cannot be answered reveals nothing. The rest of the tick is done all the same.
 func tick() -> String:
 	var problem := ""
-	for index in _teams.size():
-		if _teams[index].is_stale:
-			_reset(index)
-	for revealer: Dictionary in _revealers.values():
-		var team: Team = revealer.team
-		if team.is_stale:
-			var cause := _reveal(revealer.pose, team.detected if revealer.detector else team.own)
-			problem = problem if problem else cause
+	for id in _stale:
+		var revealer := _stale[id]
+		revealer.coverage.remove(revealer.counted)
+		revealer.counted = FogwrightCells.new(_map.size)
+		var cause := _look_up(revealer.pose, revealer.counted) if _revealers.has(id) else ""
+		revealer.coverage.add(revealer.counted)
+		problem = problem if problem else cause
+	_stale.clear()
 	for team in _teams:
-		if team.sources.any(func(source: int) -> bool: return _teams[source].is_stale):
-			team.visible.bytes.fill(0)
-			for source in team.sources:
-				team.visible.add(_teams[source].own)
-				team.visible.add(_teams[source].detected)
-			team.explored.add(team.visible)
+		_gather(team)
 	for team in _teams:
-		team.is_stale = false
+		team.own.changed.clear()
+		team.detected.changed.clear()
 	for hider: Dictionary in _hiders.values():
 		_follow(hider)
 	return problem
@@ -142,19 +148,34 @@ func is_explored(team: int, cell: Vector2i) -> bool:
 	return _teams[team].explored.has(cell)
 
 
-func _reset(index: int) -> void:
-	_teams[index].own = FogwrightBits.new(_map.size)
-	_teams[index].detected = FogwrightBits.new(_map.size)
-	for area: Dictionary in _map.file.areas:
-		if _map.team_index(area.team) == index and FogwrightMap.is_there_at_start(area):
-			_teams[index].own.add_runs(area.cells)
+func _cells_of(area: Dictionary) -> FogwrightCells:
+	var cells := FogwrightCells.new(_map.size)
+	cells.add_runs(area.cells)
+	return cells
 
 
-func _reveal(pose: PackedInt64Array, grid: FogwrightBits) -> String:
+func _look_up(pose: PackedInt64Array, cells: FogwrightCells) -> String:
 	if not _cached.has(pose):
-		return _table.reveal(pose, grid)
+		return _table.look_up(pose, cells)
 	var door := _table.door_problem(pose)
-	return door if door else grid.add_stored(_map, _cached[pose])
+	return door if door else cells.add_stored(_map, _cached[pose])
+
+
+func _gather(team: Team) -> void:
+	var planes: Array[PackedByteArray] = []
+	var changed: Array[int] = []
+	for source in team.sources:
+		for coverage: Coverage in [_teams[source].own, _teams[source].detected]:
+			planes.append_array(coverage.plane_bytes())
+			changed.append_array(coverage.changed.keys())
+	var visible := team.visible.bytes
+	var explored := team.explored.bytes
+	for place in changed:
+		var seen := 0
+		for plane in planes:
+			seen |= plane.decode_s64(place)
+		visible.encode_s64(place, seen)
+		explored.encode_s64(place, explored.decode_s64(place) | seen)
 
 
 # A table knows one target height, so a hider is seen where its cells are, whatever its own height.
@@ -168,11 +189,11 @@ func _follow(hider: Dictionary) -> void:
 				hider.known_to |= 1 << viewer
 
 
-func _touches(hider: Dictionary, grid: FogwrightBits) -> bool:
+func _touches(hider: Dictionary, coverage: Coverage) -> bool:
 	var reach := int(clampf(hider.body.width / _map.cell_size, 0.0, FogwrightMap.MAX_SIDE_CELLS) / 2.0)
 	for dy in range(-reach, reach + 1):
 		for dx in range(-reach, reach + 1):
-			if grid.has(hider.cell + Vector2i(dx, dy)):
+			if coverage.has(hider.cell + Vector2i(dx, dy)):
 				return true
 	return false
 
@@ -191,8 +212,8 @@ func _solids() -> FogwrightBits:
 				if is_solid.has(_map.material_at(Vector2i(column, row))):
 					_painted_solid.add_cell(column, row)
 	_solid = FogwrightBits.new(_map.size)
-	_solid.add(_painted_solid)
+	_solid.bytes = _painted_solid.bytes.duplicate()
 	for door: int in _map.file.doors.size():
 		if _table.is_door_closed(door) and is_solid.has(_map.file.doors[door].material):
-			_solid.add_runs(_map.file.doors[door].cells)
+			_solid.add_cells(_cells_of(_map.file.doors[door]))
 	return _solid

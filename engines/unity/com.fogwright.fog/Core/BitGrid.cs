@@ -34,46 +34,17 @@ namespace Fogwright
             for (int index = 0; index < Bytes.Length; index++) Bytes[index] |= other.Bytes[index];
         }
 
-        internal void AddRuns(int[] runs)
+        /// <summary>Replaces the eight bytes from 8 * index on, or as many as there are.</summary>
+        internal void SetWord(int index, ulong bits)
         {
-            for (int run = 0; run < runs.Length; run += 3)
-                for (int step = 0; step < runs[run + 2]; step++) Set(runs[run + 1] + step, runs[run]);
+            int end = Math.Min(8 * index + 8, Bytes.Length);
+            for (int at = 8 * index; at < end; at++, bits >>= 8) Bytes[at] = (byte)bits;
         }
 
-        /// <summary>Adds the columns from first to last of a row, whose byte n is source[origin + n * step].</summary>
-        internal void AddSpan(int row, int first, int last, byte[] source, int origin, int step)
+        /// <summary>Adds to the bytes from 8 * index on. The bits are all on the grid.</summary>
+        internal void AddWord(int index, ulong bits)
         {
-            first = Math.Max(first, 0);
-            last = Math.Min(last, Columns - 1);
-            if (first > last) return;
-            for (int index = first / 8; index <= last / 8; index++)
-            {
-                int within = (0xff << Math.Max(first - 8 * index, 0)) & (0xff >> Math.Max(8 * index + 7 - last, 0));
-                Bytes[row * Stride + index] |= (byte)(source[origin + index * step] & within);
-            }
-        }
-    }
-
-    /// <summary>A cached sight, or the answer to a sample query.</summary>
-    public sealed class StoredMask
-    {
-        readonly Json.Window window;
-        readonly int stride;
-        readonly byte[] bytes;
-
-        public StoredMask(FogMap map, Json.PackedMask packed)
-        {
-            FogException.Unless(map.Contains(packed), "a stored mask is not all on the map");
-            window = packed;
-            stride = BitGrid.StrideOf(window.column, window.columns);
-            bytes = Packed.Inflate("a stored mask", packed.bits, stride * window.rows);
-        }
-
-        public void AddTo(BitGrid grid)
-        {
-            int last = window.column + window.columns - 1;
-            for (int row = 0; row < window.rows; row++)
-                grid.AddSpan(window.row + row, window.column, last, bytes, row * stride - window.column / 8, 1);
+            for (int at = 8 * index; bits != 0; at++, bits >>= 8) Bytes[at] |= (byte)bits;
         }
     }
 }

@@ -4,7 +4,10 @@ using System.Text;
 
 namespace Fogwright
 {
-    /// <summary>The functions of fogwright.h that <see cref="NativeFog"/> uses. C's bool is a byte here.</summary>
+    /// <summary>
+    /// The functions of fogwright.h that <see cref="NativeFog"/> uses. C's bool is a byte here. A plane goes by its first
+    /// byte, since Mono copies an array that is written to.
+    /// </summary>
     static class Native
     {
 #if UNITY_IOS && !UNITY_EDITOR
@@ -13,7 +16,7 @@ namespace Fogwright
         const string Library = "fogwright_c";
 #endif
         const CallingConvention C = CallingConvention.Cdecl;
-        public const uint AbiVersion = 1;
+        public const uint AbiVersion = 2;
 
         [StructLayout(LayoutKind.Sequential)]
         public struct Info
@@ -63,7 +66,8 @@ namespace Fogwright
         [DllImport(Library, CallingConvention = C)] public static extern byte fogwright_hider_is_known(Handle fog, ulong id, int team, out byte known);
         [DllImport(Library, CallingConvention = C)] public static extern byte fogwright_add_obstacle(Handle fog, int[] cells, UIntPtr count, byte material, out ulong id);
         [DllImport(Library, CallingConvention = C)] public static extern byte fogwright_remove_obstacle(Handle fog, ulong id);
-        [DllImport(Library, CallingConvention = C)] public static extern byte fogwright_copy_bits(Handle fog, int team, FogPlane plane, [Out] byte[] buffer, UIntPtr capacity);
+        [DllImport(Library, CallingConvention = C)] public static extern byte fogwright_copy_bits(Handle fog, int team, FogPlane plane, ref byte buffer, UIntPtr capacity);
+        [DllImport(Library, CallingConvention = C)] public static extern byte fogwright_update_bits(Handle fog, int team, ref byte visible, ref byte explored, UIntPtr capacity);
         [DllImport(Library, CallingConvention = C)] public static extern byte fogwright_state_hash(Handle fog, out ulong hash);
         [DllImport(Library, CallingConvention = C)] public static extern byte fogwright_save_explored(Handle fog, int team, [Out] byte[] buffer, UIntPtr capacity, out UIntPtr length);
         [DllImport(Library, CallingConvention = C)] public static extern byte fogwright_restore_explored(Handle fog, int team, byte[] saved, UIntPtr length);

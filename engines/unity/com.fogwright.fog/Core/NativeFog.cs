@@ -8,8 +8,11 @@ namespace Fogwright
     {
         readonly Handle fog;
         readonly Info info;
-        readonly BitGrid[,] planes;
-        readonly bool[,] isCurrent;
+        /// <summary>By team, from when they are first asked for.</summary>
+        readonly BitGrid[] visible, explored;
+        readonly bool[] isCurrent;
+        BitGrid solid;
+        bool solidIsCurrent;
 
         public FogMap Map { get; }
         public int Scale => info.FogScale;
@@ -23,8 +26,9 @@ namespace Fogwright
             catch (DllNotFoundException) { throw new FogException("dynamic sight needs the library fogwright_c among the plug-ins"); }
             Check(fogwright_open(json, (UIntPtr)json.Length, budget, out fog));
             Check(fogwright_info(fog, out info));
-            planes = new BitGrid[info.Teams, 3];
-            isCurrent = new bool[info.Teams, 3];
+            visible = new BitGrid[info.Teams];
+            explored = new BitGrid[info.Teams];
+            isCurrent = new bool[info.Teams];
         }
 
         public ulong AddRevealer(int team, Revealer revealer, bool detector)
@@ -59,7 +63,7 @@ namespace Fogwright
         public void SetDoorClosed(int door, bool closed)
         {
             Check(fogwright_set_door_closed(fog, door, Convert.ToByte(closed)));
-            Forget(FogPlane.Solid);
+            solidIsCurrent = false;
         }
 
         /// <summary>Lays one of the export's materials over cells, given as column, row, column, row and so on.</summary>
@@ -67,30 +71,44 @@ namespace Fogwright
         {
             ulong id;
             Check(fogwright_add_obstacle(fog, cells, (UIntPtr)(cells.Length / 2), material, out id));
-            Forget(FogPlane.Solid);
+            solidIsCurrent = false;
             return id;
         }
 
         public void RemoveObstacle(ulong id)
         {
             Check(fogwright_remove_obstacle(fog, id));
-            Forget(FogPlane.Solid);
+            solidIsCurrent = false;
         }
 
         public void Tick()
         {
             Check(fogwright_tick(fog));
-            Forget(FogPlane.Visible);
-            Forget(FogPlane.Explored);
+            Array.Clear(isCurrent, 0, isCurrent.Length);
         }
 
         public BitGrid Plane(int team, FogPlane plane)
         {
-            BitGrid grid = planes[team, (int)plane] ?? (planes[team, (int)plane] = new BitGrid(info.FogColumns, info.FogRows));
-            if (!isCurrent[team, (int)plane]) Check(fogwright_copy_bits(fog, team, plane, grid.Bytes, (UIntPtr)grid.Bytes.Length));
-            isCurrent[team, (int)plane] = true;
-            return grid;
+            if (plane == FogPlane.Solid) return Solid();
+            if (!isCurrent[team])
+            {
+                visible[team] = visible[team] ?? NewGrid();
+                explored[team] = explored[team] ?? NewGrid();
+                Check(fogwright_update_bits(fog, team, ref visible[team].Bytes[0], ref explored[team].Bytes[0], (UIntPtr)visible[team].Bytes.Length));
+                isCurrent[team] = true;
+            }
+            return plane == FogPlane.Visible ? visible[team] : explored[team];
         }
+
+        BitGrid Solid()
+        {
+            solid = solid ?? NewGrid();
+            if (!solidIsCurrent) Check(fogwright_copy_bits(fog, 0, FogPlane.Solid, ref solid.Bytes[0], (UIntPtr)solid.Bytes.Length));
+            solidIsCurrent = true;
+            return solid;
+        }
+
+        BitGrid NewGrid() => new BitGrid(info.FogColumns, info.FogRows);
 
         /// <summary>The same on every machine, for finding a desync in lockstep play.</summary>
         public ulong StateHash()
@@ -112,12 +130,7 @@ namespace Fogwright
         public void RestoreExplored(int team, byte[] saved)
         {
             Check(fogwright_restore_explored(fog, team, saved, (UIntPtr)saved.Length));
-            Forget(FogPlane.Explored);
-        }
-
-        void Forget(FogPlane plane)
-        {
-            for (int team = 0; team < info.Teams; team++) isCurrent[team, (int)plane] = false;
+            isCurrent[team] = false;
         }
 
         public void Dispose() => fog.Dispose();

@@ -7,9 +7,6 @@ namespace Fogwright
     /// <summary>Bytes as an export holds them: gzipped, then base64.</summary>
     static class Packed
     {
-        const int TrailerBytes = 8;
-        static readonly uint[] CrcOfByte = CrcTable();
-
         /// <summary>Inflates to exactly <paramref name="length"/> bytes, and never further.</summary>
         public static byte[] Inflate(string name, string text, int length)
         {
@@ -35,28 +32,10 @@ namespace Fogwright
             }
             if (filled < length)
                 throw new FogException($"{name} has the wrong length: {filled} bytes, where its size needs {length}");
-            // GZipStream takes a stream that is cut off before its checksum as whole.
-            if (gzipped.Length < TrailerBytes || BitConverter.ToUInt32(gzipped, gzipped.Length - TrailerBytes) != Crc(bytes))
-                throw new FogException($"{name} is not valid gzip: its checksum does not match");
+            // GZipStream takes a stream that is cut off in its checksum as whole. A whole one ends with its length.
+            if (gzipped.Length < 4 || BitConverter.ToInt32(gzipped, gzipped.Length - 4) != length)
+                throw new FogException($"{name} is not valid gzip: its end is missing");
             return bytes;
-        }
-
-        static uint Crc(byte[] bytes)
-        {
-            uint crc = uint.MaxValue;
-            foreach (byte value in bytes) crc = CrcOfByte[(byte)(crc ^ value)] ^ (crc >> 8);
-            return ~crc;
-        }
-
-        static uint[] CrcTable()
-        {
-            var table = new uint[256];
-            for (uint value = 0; value < 256; value++)
-            {
-                table[value] = value;
-                for (int bit = 0; bit < 8; bit++) table[value] = (table[value] >> 1) ^ ((table[value] & 1) * 0xedb88320);
-            }
-            return table;
         }
     }
 }

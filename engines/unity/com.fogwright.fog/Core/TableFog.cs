@@ -12,12 +12,20 @@ namespace Fogwright
         readonly Dictionary<Revealer, StoredMask> cached = new Dictionary<Revealer, StoredMask>();
         readonly Dictionary<ulong, RevealerEntry> revealers = new Dictionary<ulong, RevealerEntry>();
         readonly Dictionary<ulong, HiderEntry> hiders = new Dictionary<ulong, HiderEntry>();
+        readonly List<RevealerEntry> stale = new List<RevealerEntry>();
         readonly TeamState[] teams;
-        BitGrid solid;
+        BitGrid paintedSolid, solid;
         ulong lastId;
 
         public FogMap Map { get; }
         public int Scale => 1;
+
+        /// <summary>The memory for the table's inflated blocks.</summary>
+        public long CacheBytes
+        {
+            get { return table.CacheBytes; }
+            set { table.CacheBytes = value; }
+        }
 
         public TableFog(FogMap map)
         {
@@ -30,8 +38,8 @@ namespace Fogwright
 
         public ulong AddRevealer(int team, Revealer revealer, bool detector)
         {
-            teams[team].IsStale = true;
-            revealers[++lastId] = new RevealerEntry { Team = teams[team], Revealer = revealer, IsDetector = detector };
+            Coverage coverage = detector ? teams[team].Detected : teams[team].Own;
+            MarkStale(revealers[++lastId] = new RevealerEntry { Coverage = coverage, Revealer = revealer, LookedUp = new CellSet(Map) });
             return lastId;
         }
 
@@ -40,13 +48,22 @@ namespace Fogwright
             RevealerEntry entry;
             if (!revealers.TryGetValue(id, out entry) || entry.Revealer.Equals(revealer)) return;
             entry.Revealer = revealer;
-            entry.Team.IsStale = true;
+            MarkStale(entry);
         }
 
         public void RemoveRevealer(ulong id)
         {
-            if (revealers.ContainsKey(id)) revealers[id].Team.IsStale = true;
+            RevealerEntry entry;
+            if (!revealers.TryGetValue(id, out entry)) return;
             revealers.Remove(id);
+            entry.IsRemoved = true;
+            MarkStale(entry);
+        }
+
+        void MarkStale(RevealerEntry entry)
+        {
+            if (!entry.IsStale) stale.Add(entry);
+            entry.IsStale = true;
         }
 
         public ulong AddHider(Hider hider)
@@ -69,36 +86,38 @@ namespace Fogwright
             if (table.IsDoorClosed(door) == closed) return;
             table.SetDoorClosed(door, closed);
             solid = null;
-            foreach (TeamState team in teams) team.IsStale = true;
+            foreach (RevealerEntry entry in revealers.Values)
+                if (table.DoorAffects(door, entry.Revealer)) MarkStale(entry);
         }
 
         public void Tick()
         {
             FogException problem = null;
-            foreach (TeamState team in teams)
-                if (team.IsStale) team.Reset();
-            foreach (RevealerEntry entry in revealers.Values)
+            // Those in one block of a table follow each other, so that it is inflated once even if the cache is full.
+            foreach (RevealerEntry entry in stale) entry.Block = table.BlockOrder(entry.Revealer);
+            stale.Sort((one, other) => one.Block.CompareTo(other.Block));
+            foreach (RevealerEntry entry in stale)
             {
-                if (!entry.Team.IsStale) continue;
-                try { Reveal(entry.Revealer, entry.IsDetector ? entry.Team.Detected : entry.Team.Own); }
+                try { Recount(entry); }
                 catch (FogException cause) { problem = problem ?? cause; }
             }
+            stale.Clear();
             foreach (TeamState team in teams) team.Gather(teams);
-            foreach (TeamState team in teams) team.IsStale = false;
+            foreach (TeamState team in teams) team.ForgetChanges();
             foreach (HiderEntry entry in hiders.Values) Follow(entry);
             if (problem != null) throw problem;
         }
 
-        void Reveal(Revealer revealer, BitGrid grid)
+        void Recount(RevealerEntry entry)
         {
+            if (entry.Counted != null) entry.Coverage.Remove(entry.Counted);
+            entry.Counted = null;
+            entry.IsStale = false;
+            if (entry.IsRemoved) return;
             StoredMask mask;
-            if (!cached.TryGetValue(revealer, out mask))
-            {
-                table.Reveal(revealer, grid);
-                return;
-            }
-            table.CheckDoors(revealer);
-            mask.AddTo(grid);
+            if (cached.TryGetValue(entry.Revealer, out mask)) table.CheckDoors(entry.Revealer);
+            else table.LookUp(entry.Revealer, entry.LookedUp);
+            entry.Coverage.Add(entry.Counted = mask?.Cells ?? entry.LookedUp);
         }
 
         // A table knows one target height, so a hider is seen where its cells are, whatever its own height.
@@ -117,13 +136,13 @@ namespace Fogwright
             }
         }
 
-        bool Touches(Hider hider, BitGrid grid)
+        bool Touches(Hider hider, Coverage coverage)
         {
             int column = Map.ColumnAt(hider.X), row = Map.RowAt(hider.Z);
             int reach = (int)Math.Max(0, Math.Min(hider.Width / Map.CellSize, FogMap.MaxSideCells) / 2);
             for (int y = row - reach; y <= row + reach; y++)
                 for (int x = column - reach; x <= column + reach; x++)
-                    if (grid.Get(x, y)) return true;
+                    if (coverage.Covers(x, y)) return true;
             return false;
         }
 
@@ -137,12 +156,17 @@ namespace Fogwright
         {
             var isSolid = new bool[256];
             foreach (Material material in Map.File.occlusion.materials) isSolid[(byte)material.id] = material.kind == "solid";
+            if (paintedSolid == null)
+            {
+                paintedSolid = new BitGrid(Map.Columns, Map.Rows);
+                for (int row = 0; row < Map.Rows; row++)
+                    for (int column = 0; column < Map.Columns; column++)
+                        if (isSolid[Map.MaterialAt(column, row)]) paintedSolid.Set(column, row);
+            }
             var grid = new BitGrid(Map.Columns, Map.Rows);
-            for (int row = 0; row < Map.Rows; row++)
-                for (int column = 0; column < Map.Columns; column++)
-                    if (isSolid[Map.MaterialAt(column, row)]) grid.Set(column, row);
+            paintedSolid.Bytes.CopyTo(grid.Bytes, 0);
             foreach (Door door in Map.File.doors.Where((door, index) => table.IsDoorClosed(index) && isSolid[(byte)door.material]))
-                grid.AddRuns(door.cells);
+                CellSet.OfRuns(Map, door.cells).AddTo(grid);
             return grid;
         }
 
@@ -150,9 +174,12 @@ namespace Fogwright
 
         sealed class RevealerEntry
         {
-            public TeamState Team;
             public Revealer Revealer;
-            public bool IsDetector;
+            public Coverage Coverage;
+            /// <summary>What its coverage holds of it, if anything; and its own set for lookups.</summary>
+            public CellSet Counted, LookedUp;
+            public bool IsStale, IsRemoved;
+            public long Block;
         }
 
         sealed class HiderEntry
@@ -164,45 +191,45 @@ namespace Fogwright
         sealed class TeamState
         {
             /// <summary>What the team's detectors reveal, and what its other revealers and its areas do.</summary>
-            public readonly BitGrid Detected, Own;
+            public readonly Coverage Detected, Own;
             public readonly BitGrid Visible, Explored;
             /// <summary>The teams whose sight this one has, itself included.</summary>
             public readonly int[] Sources;
-            public bool IsStale = true;
-            readonly Area[] areas;
 
             public TeamState(FogMap map, int index)
             {
-                Func<BitGrid> grid = () => new BitGrid(map.Columns, map.Rows);
-                Detected = grid();
-                Own = grid();
-                Visible = grid();
-                Explored = grid();
+                Detected = new Coverage(map);
+                Own = new Coverage(map);
+                Visible = new BitGrid(map.Columns, map.Rows);
+                Explored = new BitGrid(map.Columns, map.Rows);
                 Team[] all = map.File.teams;
                 Sources = Enumerable.Range(0, all.Length)
                     .Where(other => other == index || all[other].shares_vision_with.Contains(all[index].name)).ToArray();
-                areas = map.File.areas.Where(area => area.timing.Covers(0) && map.TeamIndex(area.team) == index).ToArray();
-            }
-
-            public void Reset()
-            {
-                Detected.Clear();
-                Own.Clear();
-                foreach (Area area in areas) Own.AddRuns(area.cells);
+                foreach (Area area in map.File.areas.Where(area => area.timing.Covers(0) && map.TeamIndex(area.team) == index))
+                    Own.Add(CellSet.OfRuns(map, area.cells));
             }
 
             public void Gather(TeamState[] teams)
             {
-                bool hasChanged = false;
-                foreach (int source in Sources) hasChanged |= teams[source].IsStale;
-                if (!hasChanged) return;
-                Visible.Clear();
                 foreach (int source in Sources)
                 {
-                    Visible.Add(teams[source].Own);
-                    Visible.Add(teams[source].Detected);
+                    foreach (int index in teams[source].Own.Changed) GatherWord(teams, index);
+                    foreach (int index in teams[source].Detected.Changed) GatherWord(teams, index);
                 }
-                Explored.Add(Visible);
+            }
+
+            void GatherWord(TeamState[] teams, int index)
+            {
+                ulong seen = 0;
+                foreach (int source in Sources) seen |= teams[source].Own.Word(index) | teams[source].Detected.Word(index);
+                Visible.SetWord(index, seen);
+                Explored.AddWord(index, seen);
+            }
+
+            public void ForgetChanges()
+            {
+                Own.ForgetChanges();
+                Detected.ForgetChanges();
             }
         }
     }

@@ -8,7 +8,7 @@ namespace Fogwright
     /// <summary>Looks sight up in an export's tables, inflating only the blocks that revealers stand in.</summary>
     public sealed class VisibilityTable
     {
-        const int MaxBlockBytes = 4 << 20;
+        const int MaxBlockBytes = 4 << 20, MaxBlockSide = 16;
 
         /// <summary>The memory for inflated blocks. Past it the oldest go.</summary>
         public long CacheBytes = 64 << 20;
@@ -17,17 +17,20 @@ namespace Fogwright
         readonly HashSet<int> switchedDoors = new HashSet<int>();
         readonly Dictionary<long, Block> inflated = new Dictionary<long, Block>();
         readonly Queue<long> oldestFirst = new Queue<long>();
+        readonly CellSet revealed;
         long inflatedBytes;
+        ulong[] spareWords = { };
 
         public VisibilityTable(FogMap map)
         {
             this.map = map;
+            revealed = new CellSet(map);
             foreach (Table table in map.File.tables)
             {
                 int side = table.block_side;
                 long window = side + 2L * Root(table.radius_squared);
                 FogException.Unless(
-                    side >= 1 && side <= 16 && side * side * (window / 8 + 2) * window <= MaxBlockBytes,
+                    side >= 1 && side <= MaxBlockSide && side * side * (window / 8 + 2) * window <= MaxBlockBytes,
                     $"a table's block_side {side} does not suit its radius");
                 int needed = BlocksAlong(map.Columns, table) * BlocksAlong(map.Rows, table);
                 FogException.Unless(table.blocks.Length == needed, $"a table has {table.blocks.Length} blocks, where the map's size needs {needed}");
@@ -47,6 +50,14 @@ namespace Fogwright
         /// <exception cref="FogException">The tables cannot answer. The grid is then as it was.</exception>
         public void Reveal(Revealer revealer, BitGrid grid)
         {
+            LookUp(revealer, revealed);
+            revealed.AddTo(grid);
+        }
+
+        /// <summary>Replaces the cells with those that a revealer reveals.</summary>
+        internal void LookUp(Revealer revealer, CellSet cells)
+        {
+            cells.Count = 0;
             int table = TableFor(revealer), column = revealer.Column, row = revealer.Row;
             if (!map.Contains(column, row)) return;
             CheckDoors(revealer);
@@ -59,30 +70,42 @@ namespace Fogwright
             for (int y = Math.Max(row - reach, 0); y <= Math.Min(row + reach, map.Rows - 1); y++)
             {
                 int dy = y - row;
-                int half = Root(revealer.RadiusSquared - dy * dy), near = Math.Min(Root(revealer.NearSquared - dy * dy), half);
-                // The edges of a full circle are zero, and so hold every column.
+                int half = Root(revealer.RadiusSquared - dy * dy);
+                if (revealer.LeftSin == 0 && revealer.LeftCos == 0)
+                {
+                    cells.AddSpan(y, column - half, column + half, block.Records, origin + y, block.StripBytes);
+                    continue;
+                }
+                int near = Math.Min(Root(revealer.NearSquared - dy * dy), half);
                 Span left = Inside(revealer.LeftCos, revealer.LeftSin * dy, half);
                 Span right = Inside(-revealer.RightCos, -revealer.RightSin * dy, half);
-                if (revealer.ConeIsWide) grid.AddSpan(y, column + right.First, column + right.Last, block.Records, origin + y, block.StripBytes);
+                if (revealer.ConeIsWide) cells.AddSpan(y, column + right.First, column + right.Last, block.Records, origin + y, block.StripBytes);
                 else left = new Span(Math.Max(left.First, right.First), Math.Min(left.Last, right.Last));
-                grid.AddSpan(y, column + left.First, column + left.Last, block.Records, origin + y, block.StripBytes);
-                grid.AddSpan(y, column - near, column + near, block.Records, origin + y, block.StripBytes);
+                cells.AddSpan(y, column + left.First, column + left.Last, block.Records, origin + y, block.StripBytes);
+                cells.AddSpan(y, column - near, column + near, block.Records, origin + y, block.StripBytes);
             }
         }
 
         /// <summary>Fails if a door that is not as it was baked may change what the revealer reveals.</summary>
         internal void CheckDoors(Revealer revealer)
         {
-            foreach (int index in switchedDoors)
+            foreach (int door in switchedDoors)
             {
-                Door door = map.File.doors[index];
-                Window around = door.influence;
-                long dx = Math.Max(0, Math.Max(around.column - revealer.Column, revealer.Column - (around.column + around.columns - 1)));
-                long dy = Math.Max(0, Math.Max(around.row - revealer.Row, revealer.Row - (around.row + around.rows - 1)));
-                if (around.columns > 0 && revealer.BlockedBy != 0 && dx * dx + dy * dy <= revealer.RadiusSquared)
-                    throw new FogException($"door \"{door.name}\" is in range, and is not as it was baked");
+                if (DoorAffects(door, revealer))
+                    throw new FogException($"door \"{map.File.doors[door].name}\" is in range, and is not as it was baked");
             }
         }
+
+        internal bool DoorAffects(int door, Revealer revealer)
+        {
+            Window around = map.File.doors[door].influence;
+            long dx = Math.Max(0, Math.Max(around.column - revealer.Column, revealer.Column - (around.column + around.columns - 1)));
+            long dy = Math.Max(0, Math.Max(around.row - revealer.Row, revealer.Row - (around.row + around.rows - 1)));
+            return around.columns > 0 && revealer.BlockedBy != 0 && dx * dx + dy * dy <= revealer.RadiusSquared;
+        }
+
+        /// <summary>Sorted by this, revealers that stand in one block are close together.</summary>
+        internal long BlockOrder(Revealer revealer) => ((long)(revealer.Row / MaxBlockSide) << 32) + revealer.Column / MaxBlockSide;
 
         int TableFor(Revealer revealer)
         {
@@ -115,6 +138,7 @@ namespace Fogwright
             if (inflated.TryGetValue(key, out block)) return block;
 
             block = new Block(map, table, column, row, $"block {index} of table {tableIndex}", table.blocks[index]);
+            UndoXor(block.Records, block.RecordBytes);
             inflatedBytes += block.Records.Length;
             while (inflatedBytes > CacheBytes && oldestFirst.Count > 0)
             {
@@ -124,6 +148,15 @@ namespace Fogwright
             }
             oldestFirst.Enqueue(key);
             return inflated[key] = block;
+        }
+
+        void UndoXor(byte[] records, int recordBytes)
+        {
+            int length = records.Length / 8, step = recordBytes / 8;
+            ulong[] words = spareWords.Length < length ? spareWords = new ulong[length] : spareWords;
+            Buffer.BlockCopy(records, 0, words, 0, records.Length);
+            for (int index = step; index < length; index++) words[index] ^= words[index - step];
+            Buffer.BlockCopy(words, 0, records, 0, records.Length);
         }
 
         static int BlocksAlong(int cells, Table table) => (cells + table.block_side - 1) / table.block_side;
@@ -150,13 +183,13 @@ namespace Fogwright
             }
         }
 
-        /// <summary>The records of a block's cells, each with the XOR undone.</summary>
+        /// <summary>The records of a block's cells.</summary>
         sealed class Block
         {
             public readonly byte[] Records;
             /// <summary>A record is strips of eight columns, each running south.</summary>
-            public readonly int StripBytes;
-            readonly int firstColumn, firstRow, columns, recordBytes, windowStart;
+            public readonly int StripBytes, RecordBytes;
+            readonly int firstColumn, firstRow, columns, windowStart;
 
             public Block(FogMap map, Table table, int column, int row, string name, string text)
             {
@@ -169,16 +202,15 @@ namespace Fogwright
                 int north = Math.Max(firstRow - reach, 0), south = Math.Min(firstRow + rows + reach, map.Rows);
                 StripBytes = (south - north + 7) / 8 * 8;
                 windowStart = north + west / 8 * StripBytes;
-                recordBytes = BitGrid.StrideOf(west, east - west) * StripBytes;
-                Records = Packed.Inflate(name, text, recordBytes * columns * rows);
-                for (int index = recordBytes; index < Records.Length; index++) Records[index] ^= Records[index - recordBytes];
+                RecordBytes = BitGrid.StrideOf(west, east - west) * StripBytes;
+                Records = Packed.Inflate(name, text, RecordBytes * columns * rows);
             }
 
             /// <summary>Where cell 0, 0 of the map would be in a cell's record. Odd rows run from east to west.</summary>
             public int OriginOfRecord(int column, int row)
             {
                 int x = column - firstColumn, y = row - firstRow;
-                return (y * columns + (y % 2 == 0 ? x : columns - 1 - x)) * recordBytes - windowStart;
+                return (y * columns + (y % 2 == 0 ? x : columns - 1 - x)) * RecordBytes - windowStart;
             }
         }
     }

@@ -1,5 +1,16 @@
+// What the example, the test and the benchmark share.
+
+#include "fogwright.h"
 #include <stdio.h>
 #include <stdlib.h>
+
+// Ends the program if a call failed.
+static inline void check(bool succeeded) {
+    if (!succeeded) {
+        fprintf(stderr, "fogwright: %s\n", fogwright_error());
+        exit(1);
+    }
+}
 
 // The whole of a file, to be freed by the caller. Ends the program if it cannot be read.
 static char *read_file(const char *path, size_t *length) {
