@@ -86,15 +86,19 @@ func _check_extension(file: String, text: String) -> void:
 		fog.remove_revealer(id)
 
 
-## Teams, areas, cached sight, explored and hiders, as a revealer moves from sample to sample.
-func _check_both_agree(file: String, text: String) -> void:
-	var map := FogwrightMap.new(text)
+static func _both_fogs(map: FogwrightMap, text: String) -> Array[RefCounted]:
 	var fogs: Array[RefCounted] = [FogwrightTableFog.new(), ClassDB.instantiate(&"FogwrightDynamicFog")]
 	fogs[0].open(map)
 	fogs[1].open(text, 0)
+	return fogs
+
+
+## Teams, areas, cached sight, explored and hiders, as a revealer moves from sample to sample.
+func _check_both_agree(file: String, text: String) -> void:
+	var map := FogwrightMap.new(text)
 	var stops: Array = map.file.samples.filter(func(sample: Dictionary) -> bool: return sample.in_table)
 	var histories := []
-	for fog in fogs:
+	for fog in _both_fogs(map, text):
 		for placed: Dictionary in map.file.revealers:
 			if placed.cached_sight.bits:
 				fog.add_revealer(map.team_index(placed.team), map.pose_of(placed), placed.detector)
@@ -118,12 +122,9 @@ func _check_both_agree(file: String, text: String) -> void:
 ## Revealers that overlap come, move and go, and the doors go back to how they were baked.
 func _check_crowds_agree(file: String, text: String) -> void:
 	var map := FogwrightMap.new(text)
-	var fogs: Array[RefCounted] = [FogwrightTableFog.new(), ClassDB.instantiate(&"FogwrightDynamicFog")]
-	fogs[0].open(map)
-	fogs[1].open(text, 0)
 	var stops: Array = map.file.samples.filter(func(sample: Dictionary) -> bool: return sample.in_table)
 	var histories := []
-	for fog in fogs:
+	for fog in _both_fogs(map, text):
 		seed(1)
 		var ids := {}
 		var history := []
