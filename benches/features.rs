@@ -110,7 +110,10 @@ fn work_the_editor(folder: &Path) {
     time("Draw a box around the map", &["Box"], &across);
     time("Fill half of the map", &["Fill", "Water"], &|window| window.drag(&[(side / 4, side / 2)]));
     time("Undo it", &[], &undo);
-    time("Place a revealer", &["Place revealer"], &|window| window.drag(&[(side / 3, 2)]));
+    time("Hold a ghost revealer", &["Place revealer"], &|window| {
+        [near, middle, far].into_iter().for_each(|cell| window.hover(cell))
+    });
+    time("Duplicate a revealer", &["Unit 0"], &|window| window.key(CTRL, Key::D));
     time("Nudge it with symmetry", &["Symmetry", "180° symmetry"], &|window| {
         window.key(Modifiers::SHIFT, Key::ArrowDown)
     });

@@ -4,12 +4,16 @@ use super::mesh::{Mesh, Paint};
 use super::{Gpu, Projection};
 use crate::map::Map;
 use crate::play::{Figure, Unit};
-use glam::{Vec2, Vec3, Vec4};
+use glam::{DVec2, DVec3, Vec2, Vec3, Vec4};
 use std::f32::consts::{FRAC_1_SQRT_2, FRAC_PI_4};
 use std::ops::Range;
 
-const FIGURES: [Figure; 6] =
-    [Figure::Revealer, Figure::Tower, Figure::Flyer, Figure::Hider, Figure::Building, Figure::Agent];
+/// The last is a speck, for any unit that is too small to make out.
+const SHAPES: [Option<Figure>; 7] = {
+    use Figure::*;
+    [Some(Revealer), Some(Tower), Some(Flyer), Some(Hider), Some(Building), Some(Agent), None]
+};
+const LARGEST_SPECK_PIXELS: f64 = 4.5;
 /// A unit stays this wide, however far away it is.
 const LEAST_PIXELS: f64 = 11.0;
 
@@ -25,25 +29,35 @@ impl UnitInstance {
     pub const ATTRIBUTES: [wgpu::VertexAttribute; 3] =
         wgpu::vertex_attr_array![3 => Float32x4, 4 => Float32x2, 5 => Float32x3];
 
-    fn new(unit: &Unit, map: &Map, projection: &Projection, least_pixels: f64) -> Self {
+    /// With its width in pixels. `None` if it is out of the picture.
+    fn new(unit: &Unit, map: &Map, projection: &Projection, least_pixels: f64) -> Option<(Self, f64)> {
         let foot = projection.on_ground(map, unit.pose.position);
         let [width, height] = unit.size.map(|length| length / map.settings.bounds.cell_size);
-        let shown_width = width.max(least_pixels / projection.pixels_per_cell(foot));
+        let pixels_per_cell = projection.pixels_per_cell(foot);
+        let shown_width = width.max(least_pixels / pixels_per_cell);
+        let shown_height = height + shown_width - width;
+        let is_in_picture = projection.to_screen(foot).is_some_and(|at| at == at.clamp(DVec2::ZERO, projection.size));
+        if !is_in_picture && !projection.may_see(foot - shown_width, foot + shown_width + DVec3::Y * shown_height) {
+            return None;
+        }
         let color = unit.color.to_linear().map(|channel| if unit.remembered { 0.04 + 0.2 * channel } else { channel });
         let place = Vec4::from((foot.as_vec3(), unit.pose.facing_degrees.to_radians() as f32)).to_array();
-        Self { place, size: Vec2::new(shown_width as f32, (height + shown_width - width) as f32), color }
+        Some((
+            Self { place, size: Vec2::new(shown_width as f32, shown_height as f32), color },
+            shown_width * pixels_per_cell,
+        ))
     }
 }
 
 pub struct UnitMeshes {
     vertices: wgpu::Buffer,
-    ranges: [Range<u32>; FIGURES.len()],
+    ranges: [Range<u32>; SHAPES.len()],
 }
 
 impl UnitMeshes {
     pub fn new(gpu: &Gpu) -> Self {
         let mut mesh = Mesh::default();
-        let ranges = FIGURES.map(|figure| {
+        let ranges = SHAPES.map(|figure| {
             let start = mesh.0.len() as u32;
             add_figure(&mut mesh, figure);
             start..mesh.0.len() as u32
@@ -56,12 +70,15 @@ impl UnitMeshes {
         let least_pixels =
             LEAST_PIXELS.min(projection.size.min_element() / (units.len() as f64).sqrt().mul_add(2.5, 30.0));
         pass.set_vertex_buffer(0, self.vertices.slice(..));
-        for (figure, range) in FIGURES.into_iter().zip(self.ranges.clone()) {
+        let mut by_shape = SHAPES.map(|_| Vec::new());
+        for unit in units {
             let least_pixels =
-                if figure == Figure::Agent { least_pixels.min(LEAST_PIXELS / 2.0) } else { least_pixels };
-            let of_figure = units.iter().filter(|unit| unit.figure == figure);
-            let instances: Vec<_> =
-                of_figure.map(|unit| UnitInstance::new(unit, map, projection, least_pixels)).collect();
+                if unit.figure == Figure::Agent { least_pixels.min(LEAST_PIXELS / 2.0) } else { least_pixels };
+            let Some((instance, pixels)) = UnitInstance::new(unit, map, projection, least_pixels) else { continue };
+            let shape = (pixels > LARGEST_SPECK_PIXELS).then_some(unit.figure);
+            by_shape[SHAPES.iter().position(|&other| other == shape).expect("every figure has a shape")].push(instance);
+        }
+        for (instances, range) in by_shape.into_iter().zip(self.ranges.clone()) {
             if !instances.is_empty() {
                 pass.set_vertex_buffer(1, gpu.buffer_of(&instances, wgpu::BufferUsages::VERTEX).slice(..));
                 pass.draw(range, 0..instances.len() as u32);
@@ -71,7 +88,7 @@ impl UnitMeshes {
 }
 
 /// One unit wide and high, facing north.
-fn add_figure(mesh: &mut Mesh, figure: Figure) {
+fn add_figure(mesh: &mut Mesh, figure: Option<Figure>) {
     const TEAM: Paint = [0, 0, 0, 255];
     const PALE: Paint = [255, 255, 255, 70];
     const DARK: Paint = [18, 20, 28, 10];
@@ -84,6 +101,7 @@ fn add_figure(mesh: &mut Mesh, figure: Figure) {
             paint,
         );
     };
+    let Some(figure) = figure else { return lathe(4, 0.0, &[[0.7, 0.0], [0.0, 1.0]], TEAM) };
     match figure {
         Figure::Revealer => {
             lathe(10, 0.0, &[[0.62, -0.1], [0.62, 0.06], [0.0, 0.08]], DARK);

@@ -119,7 +119,7 @@ pub fn centre_of(cell: Cell) -> DVec2 {
 
 /// The cells that hold any of the points, and those between them.
 pub fn cells_around(points: impl IntoIterator<Item = DVec2>) -> CellRect {
-    points.into_iter().fold(CellRect::EMPTY, |rect, point| rect.union(CellRect::of_cell(cell_of(point))))
+    CellRect::around(points.into_iter().map(cell_of))
 }
 
 /// The unit vector of a facing, which is clockwise from north.

@@ -21,6 +21,9 @@ pub enum Part {
 #[derive(Debug, Clone, Default)]
 pub struct Cast {
     pub parts: OrdMap<Id, Part>,
+    /// The object behind each revealer in `parts`, and the areas there.
+    pub owners: OrdMap<RevealerId, Id>,
+    pub areas: OrdSet<Id>,
     /// The objects that time can change.
     pub restless: OrdSet<Id>,
     pub walkers: OrdMap<Id, Walker>,
@@ -98,10 +101,14 @@ impl Cast {
 
     fn dismiss(&mut self, set: &mut Set, id: Id) {
         match self.parts.remove(&id) {
-            Some(Part::Revealer(id)) => set.fog.remove_revealer(id),
+            Some(Part::Revealer(id)) => {
+                self.owners.remove(&id);
+                set.fog.remove_revealer(id);
+            }
             Some(Part::Hider(id)) => set.fog.remove_hider(id),
-            Some(Part::Area(id, cells)) => {
-                set.fog.remove_area(id);
+            Some(Part::Area(area, cells)) => {
+                self.areas.remove(&id);
+                set.fog.remove_area(area);
                 set.changed_cells.push(cells);
             }
             Some(Part::Door(id, cells)) => {
@@ -137,6 +144,7 @@ impl Cast {
                 }
                 let added = set.fog.add_revealer(team, revealer)?;
                 set.fog.set_revealer_detector(added, senses.detector);
+                self.owners.insert(added, id);
                 Part::Revealer(added)
             }
             Role::Hider(body) => {
@@ -152,11 +160,15 @@ impl Cast {
             Role::Door { .. } | Role::Area(_) if part.is_some() => return Ok(()),
             Role::Door { .. } | Role::Area(_) => {
                 let cells = object.covered_cells(settings);
-                let rect = cells.iter().fold(CellRect::EMPTY, |rect, &cell| rect.union(CellRect::of_cell(cell)));
+                let rect = CellRect::around(cells.iter().copied());
                 set.changed_cells.push(rect);
                 match object.role {
                     Role::Door { material, .. } => Part::Door(set.fog.add_obstacle(&cells, material, true)?, rect),
-                    _ => Part::Area(set.fog.add_area(team, &cells)?, rect),
+                    _ => {
+                        let area = set.fog.add_area(team, &cells)?;
+                        self.areas.insert(id);
+                        Part::Area(area, rect)
+                    }
                 }
             }
         };

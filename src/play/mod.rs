@@ -145,12 +145,7 @@ impl Play {
 
     /// All that are in the fog, those of agents too.
     pub fn revealers(&self) -> impl Iterator<Item = RevealerId> {
-        let placed = self
-            .cast
-            .parts
-            .values()
-            .filter_map(|part| if let cast::Part::Revealer(id) = part { Some(*id) } else { None });
-        placed.chain(self.cast.agents.revealers())
+        self.cast.owners.keys().copied().chain(self.cast.agents.revealers())
     }
 
     /// The fog cells where any team's visible or explored changed since the last call.

@@ -95,7 +95,7 @@ impl Play {
         if let Some(caster) = caster {
             caster.reset();
         }
-        (self.cast.parts, self.cast.restless) = Default::default();
+        (self.cast.parts, self.cast.owners, self.cast.areas, self.cast.restless) = Default::default();
         if self.tick == 0 {
             (self.cast.walkers, self.cast.switched, self.cast.agents) = Default::default();
         }

@@ -4,6 +4,7 @@ use super::Play;
 use super::cast::Part;
 use crate::map::{Id, centre_of};
 use fogwright_runtime::{CellRect, Hider, Revealer};
+use std::collections::BTreeSet;
 
 impl Play {
     /// `None` for an object that is no revealer, or does not exist now.
@@ -20,25 +21,23 @@ impl Play {
         let (map, fog) = (&self.map, &self.fog);
         let (hider, revealer) = (self.hider(id), self.revealer(id));
         let cells = hider.map(|hider| hider.footprint).or(revealer.map(|revealer| CellRect::of_cell(revealer.cell)));
-        let (Some(cells), Some(own_part)) = (cells, self.cast.parts.get(&id)) else { return Vec::new() };
-        let own_team = map.catalog.team(map.objects[&id].team);
-        let seeing = revealer.map(|revealer| fog.who_sees(revealer.cell, None)).unwrap_or_default();
-        let sees = |other: &Id, part: &Part| match (*part, *own_part) {
-            (Part::Revealer(watcher), Part::Hider(hider)) => fog.can_see_hider(watcher, hider),
-            (Part::Revealer(watcher), _) => seeing.binary_search(&watcher).is_ok(),
-            (Part::Area(..), _) if hider.is_none_or(|hider| !hider.stealthy) => {
-                let mut points =
-                    cells.intersect(fog.terrain().rect()).translate(map.settings.corner).cells().map(centre_of);
-                map.objects[other]
-                    .shape_test(map.settings.bounds.cell_size)
-                    .is_some_and(|contains| points.any(contains))
-            }
-            _ => false,
+        let Some(cells) = cells.map(|cells| cells.intersect(fog.terrain().rect())) else { return Vec::new() };
+        let near = cells.cells().flat_map(|cell| fog.who_sees(cell, hider.map(|hider| hider.height)));
+        let is_detected = |watcher: &_| match self.cast.parts[&id] {
+            Part::Hider(hider) => fog.can_see_hider(*watcher, hider),
+            _ => true,
         };
+        let revealers = near.filter(is_detected).filter_map(|watcher| self.cast.owners.get(&watcher));
+        let covers = |area: &&Id| {
+            let contains = map.objects[*area].shape_test(map.settings.bounds.cell_size);
+            contains.is_some_and(|contains| cells.translate(map.settings.corner).cells().map(centre_of).any(contains))
+        };
+        let areas = self.cast.areas.iter().filter(|_| hider.is_none_or(|hider| !hider.stealthy)).filter(covers);
+        let own_team = map.catalog.team(map.objects[&id].team);
         let is_enemy = |other: &Id| {
             let team = map.objects[other].team;
             team != own_team.id && !own_team.shares_vision_with.contains(&team)
         };
-        self.cast.parts.iter().filter(|(other, part)| sees(other, part) && is_enemy(other)).map(|(&id, _)| id).collect()
+        revealers.chain(areas).copied().filter(is_enemy).collect::<BTreeSet<_>>().into_iter().collect()
     }
 }

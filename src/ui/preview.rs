@@ -61,8 +61,8 @@ pub struct Preview {
     sight: Option<GpuSight>,
     /// As of the latest update.
     pub units: Rc<[Unit]>,
-    /// The map and the viewer that the units were listed for.
-    listed: Option<(Map, Option<usize>)>,
+    /// The map and the viewer that the units were listed for, and whether time moved any.
+    listed: Option<(Map, Option<usize>, bool)>,
 }
 
 impl Preview {
@@ -129,8 +129,13 @@ impl Preview {
         let quality = if gpu.is_software() && !preferences.full_quality { Quality::LIGHT } else { Quality::FULL };
         let fade = if changes.jumped { f64::INFINITY } else { seconds };
         let map = editor.map();
-        let listed = Some((map.clone(), team));
-        if std::mem::replace(&mut self.listed, listed) != self.listed || was_busy || changes.stepped {
+        // Units that stand still and all show are not listed again for a stroke of paint.
+        let (has_motion, has_played) = (editor.play.has_motion(), was_busy || changes.stepped);
+        let is_current = |(old, viewer, had_motion): (Map, Option<usize>, bool)| {
+            let are_alike = old.catalog == map.catalog && map.changed_objects(&old).next().is_none();
+            are_alike && viewer == team && !(has_played && (team.is_some() || has_motion || had_motion))
+        };
+        if !self.listed.replace((map.clone(), team, has_motion)).is_some_and(is_current) {
             self.units = editor.play.units(team).into();
         }
         self.compared =

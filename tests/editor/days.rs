@@ -290,7 +290,6 @@ fn a_stealth_level() {
     window.press(Key::Escape);
     window.click_all(&["Place revealer", "Thief"]);
     window.drag(&[(4, 30)]);
-    window.click_all(&["Team", "Thief"]);
 
     window.press(Key::T);
     window.draw_through(&[(14, 30), (14, 12)]);
@@ -319,7 +318,7 @@ fn a_stealth_level() {
     run(folder.path(), "check vault.fogmap");
 
     window.press(Key::E);
-    window.drag(&[(50, 11), (45, 16)]);
+    window.drag(&[(49, 13), (46, 16)]);
     window.wait_for("1 failed check");
     let unsaved = window.map().clone();
     // A crash writes nothing on the way out, so only what is on disk by now counts.
