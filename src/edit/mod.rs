@@ -83,6 +83,8 @@ pub struct Editor {
     /// `None` while it is off the canvas.
     pub pointer: Option<Pointer>,
     pub marks: Marks,
+    /// What was under the pointer when it last moved outside a gesture. Looking costs a pass over all objects.
+    hovered: Option<Id>,
     tool: Tool,
     gesture: Option<Box<dyn Gesture>>,
     clipboard: Option<region::Clip>,
@@ -100,6 +102,7 @@ impl Editor {
             region: None,
             pointer: None,
             marks: Marks::default(),
+            hovered: None,
             tool: Tool::default(),
             gesture: None,
             clipboard: None,
@@ -125,6 +128,7 @@ impl Editor {
     pub fn set_tool(&mut self, tool: Tool) -> Result<()> {
         let ended = self.end_gesture();
         self.tool = tool;
+        self.look_under_pointer();
         self.region.take_if(|_| tool != Tool::Region);
         ended
     }
@@ -191,6 +195,7 @@ impl Editor {
 
     pub fn move_to(&mut self, pointer: Pointer) -> Result<()> {
         self.pointer = Some(pointer);
+        self.look_under_pointer();
         self.drive(|gesture, editor| gesture.drag(editor, pointer).map(|()| Next::GoOn))
     }
 
@@ -292,7 +297,10 @@ impl Editor {
             .and_then(|next| if next == Next::End { gesture.end(self).map(|()| next) } else { Ok(next) });
         match outcome {
             Ok(Next::GoOn) => self.gesture = Some(gesture),
-            Ok(Next::End) => self.document.commit(),
+            Ok(Next::End) => {
+                self.document.commit();
+                self.look_under_pointer();
+            }
             Err(_) => self.document.cancel(),
         }
         self.forget_missing();

@@ -28,10 +28,8 @@ impl Editor {
 
     /// The revealer that a click would place.
     pub fn ghost(&self) -> Option<Revealer> {
-        let is_free = |&pointer: &Pointer| {
-            self.handle_at(pointer).is_none()
-                && self.object_at(pointer).is_none_or(|id| !self.map().objects[&id].is_revealer())
-        };
+        let is_free =
+            |&pointer: &Pointer| self.handle_at(pointer).is_none() && !self.hovered().is_some_and(Object::is_revealer);
         let pointer = self.pointer.filter(|_| self.tool == Tool::Revealer && !self.is_mid_gesture()).filter(is_free)?;
         let senses = self.map().senses(&Overrides::following(self.revealer_type()));
         Some(self.map().revealer_at(&senses, self.options.snap(pointer.position), 0.0))

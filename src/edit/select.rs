@@ -40,6 +40,15 @@ impl Editor {
         found.min_by(|(left, _), (right, _)| left.0.cmp(&right.0).then(left.1.total_cmp(&right.1))).map(|(_, id)| id)
     }
 
+    pub(super) fn look_under_pointer(&mut self) {
+        let pointer = self.pointer.filter(|_| self.tool.handles_objects() && !self.is_mid_gesture());
+        self.hovered = pointer.and_then(|pointer| self.object_at(pointer));
+    }
+
+    pub fn hovered(&self) -> Option<&Object> {
+        self.map().objects.get(&self.hovered?).map(|object| &**object)
+    }
+
     /// Those of the selected object, if there is just one.
     pub fn handles(&self) -> Vec<(Handle, DVec2)> {
         let only = self

@@ -2,8 +2,9 @@
 
 use super::mesh::{Mesh, Paint};
 use super::{Gpu, Projection};
-use crate::map::Map;
-use crate::play::{Figure, Unit};
+use crate::map::{cell_of, cells_around, interpolate};
+use crate::play::{Figure, Play, Unit};
+use fogwright_runtime::Mask;
 use glam::{DVec2, DVec3, Vec2, Vec3, Vec4};
 use std::f32::consts::{FRAC_1_SQRT_2, FRAC_PI_4};
 use std::ops::Range;
@@ -22,16 +23,20 @@ const LEAST_PIXELS: f64 = 11.0;
 pub struct UnitInstance {
     place: [f32; 4],
     size: Vec2,
-    color: [f32; 3],
+    /// sRGB, and whether it is only remembered.
+    color: [u8; 4],
 }
 
 impl UnitInstance {
     pub const ATTRIBUTES: [wgpu::VertexAttribute; 3] =
-        wgpu::vertex_attr_array![3 => Float32x4, 4 => Float32x2, 5 => Float32x3];
+        wgpu::vertex_attr_array![3 => Float32x4, 4 => Float32x2, 5 => Unorm8x4];
 
     /// With its width in pixels. `None` if it is out of the picture.
-    fn new(unit: &Unit, map: &Map, projection: &Projection, least_pixels: f64) -> Option<(Self, f64)> {
-        let foot = projection.on_ground(map, unit.pose.position);
+    fn new(unit: &Unit, play: &Play, projection: &Projection, least_pixels: f64) -> Option<(Self, f64)> {
+        let (map, terrain) = (play.map(), play.fog().terrain());
+        let point = map.settings.local_from_grid(unit.pose.position);
+        let steps = interpolate(terrain.rect(), point, |cell| terrain.ground_at(cell));
+        let foot = DVec3::new(point.x, steps * map.settings.cells_per_step(), point.y);
         let [width, height] = unit.size.map(|length| length / map.settings.bounds.cell_size);
         let pixels_per_cell = projection.pixels_per_cell(foot);
         let shown_width = width.max(least_pixels / pixels_per_cell);
@@ -40,7 +45,8 @@ impl UnitInstance {
         if !is_in_picture && !projection.may_see(foot - shown_width, foot + shown_width + DVec3::Y * shown_height) {
             return None;
         }
-        let color = unit.color.to_linear().map(|channel| if unit.remembered { 0.04 + 0.2 * channel } else { channel });
+        let [red, green, blue] = unit.color.0;
+        let color = [red, green, blue, 255 * u8::from(unit.remembered)];
         let place = Vec4::from((foot.as_vec3(), unit.pose.facing_degrees.to_radians() as f32)).to_array();
         Some((
             Self { place, size: Vec2::new(shown_width as f32, shown_height as f32), color },
@@ -65,17 +71,25 @@ impl UnitMeshes {
         Self { vertices: gpu.buffer_of(&mesh.0, wgpu::BufferUsages::VERTEX), ranges }
     }
 
-    pub fn draw(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass, units: &[Unit], map: &Map, projection: &Projection) {
+    pub fn draw(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass, units: &[Unit], play: &Play, projection: &Projection) {
         // On a minimap, or in a crowd, full-sized markers would hide the map.
         let least_pixels =
             LEAST_PIXELS.min(projection.size.min_element() / (units.len() as f64).sqrt().mul_add(2.5, 30.0));
         pass.set_vertex_buffer(0, self.vertices.slice(..));
         let mut by_shape = SHAPES.map(|_| Vec::new());
+        // Specks that would cover each other are drawn once, so their number follows the picture's size.
+        let mut specks = Mask::new(cells_around([DVec2::ZERO, projection.size / 2.0]));
         for unit in units {
             let least_pixels =
                 if unit.figure == Figure::Agent { least_pixels.min(LEAST_PIXELS / 2.0) } else { least_pixels };
-            let Some((instance, pixels)) = UnitInstance::new(unit, map, projection, least_pixels) else { continue };
+            let Some((instance, pixels)) = UnitInstance::new(unit, play, projection, least_pixels) else { continue };
             let shape = (pixels > LARGEST_SPECK_PIXELS).then_some(unit.figure);
+            let at = projection.to_screen(Vec4::from(instance.place).truncate().as_dvec3()).map(|at| cell_of(at / 2.0));
+            match at.filter(|&at| shape.is_none() && specks.rect().contains(at)) {
+                Some(at) if specks.get(at) => continue,
+                Some(at) => specks.set(at),
+                None => {}
+            }
             by_shape[SHAPES.iter().position(|&other| other == shape).expect("every figure has a shape")].push(instance);
         }
         for (instances, range) in by_shape.into_iter().zip(self.ranges.clone()) {

@@ -288,6 +288,6 @@ impl View {
         encoder.copy_texture_to_texture(depth.as_image_copy(), copy.as_image_copy(), depth.size());
         let mut pass = render_pass(encoder, &[&self.composed], Some(&self.unit_depth), false);
         renderer.gpu.use_pipeline(&mut pass, &renderer.units, &[frame, air]);
-        renderer.unit_meshes.draw(&renderer.gpu, &mut pass, units, play.map(), projection);
+        renderer.unit_meshes.draw(&renderer.gpu, &mut pass, units, play, projection);
     }
 }

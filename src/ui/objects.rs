@@ -34,7 +34,7 @@ impl ObjectList {
             };
             let matches = |object: &Object| search.split_whitespace().all(|word| words(object).contains(word));
             let mut rows: Vec<_> = map.objects.iter().filter(|(_, object)| matches(object)).collect();
-            rows.sort_by_key(|(_, object)| natural_order(&object.name));
+            rows.sort_by_cached_key(|(_, object)| natural_order(&object.name));
             self.rows = rows.into_iter().map(|(&id, _)| id).collect();
         }
         self.source = Some((map.clone(), self.search.clone()));

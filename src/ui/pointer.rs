@@ -205,7 +205,7 @@ impl App {
     pub(super) fn cursor(&self, ui: &Ui) -> CursorIcon {
         let on_something = |pointer| {
             self.editor.handle_at(pointer).is_some()
-                || (self.editor.tool() == Tool::Select && self.editor.object_at(pointer).is_some())
+                || (self.editor.tool() == Tool::Select && self.editor.hovered().is_some())
         };
         match self.canvas.hand.drag {
             Some(Drag::Pan | Drag::Orbit) => CursorIcon::Grabbing,
