@@ -1,15 +1,13 @@
+use super::progress::with_progress;
 use super::{Summary, ensure_distinct, open, position_of, written};
 use crate::export::{self, Exporter, Freshness, Part, Prepared, UnityTerrain, byte_count};
+use crate::import::axes_parser;
 use crate::map::{GridFormat, Map};
 use crate::progress::Progress;
 use anyhow::{Result, bail};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use fogwright_runtime::Axes;
 use serde_json::json;
-use std::io::IsTerminal;
 use std::path::PathBuf;
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
 
 #[derive(clap::Args)]
 pub struct Export {
@@ -18,7 +16,7 @@ pub struct Export {
     #[arg(short, long, value_name = "OUT.fog.json")]
     output: PathBuf,
     /// Unity's north is +Z; Godot's and Bevy's is -Z [default: the map's]
-    #[arg(long, value_parser = PossibleValuesParser::new(["unity", "godot"]).map(|name| if name == "unity" { Axes::Unity } else { Axes::Godot }))]
+    #[arg(long, value_parser = axes_parser())]
     axes: Option<Axes>,
     /// Write one part alone
     #[arg(long, value_name = "PART", conflicts_with_all = ["table", "table_type", "check", "estimate"])]
@@ -66,7 +64,7 @@ impl Export {
             return Ok(Summary::new(message, json!({ "parts": sizes, "tables": tables })));
         }
         table_line.iter().for_each(|line| eprintln!("{line}"));
-        let baked = showing(&progress, || Exporter::default().write(prepared, &progress))?;
+        let baked = with_progress("Exporting", |progress| Exporter::default().write(prepared, progress))?;
 
         let mut summary = written(&map, path)?;
         summary.json["parts"] = json!(sizes);
@@ -106,19 +104,4 @@ impl Export {
             Freshness::Fresh => Ok(Summary::new(format!("{output} is up to date"), json!({ "up_to_date": true }))),
         }
     }
-}
-
-/// Reports long work: in place on a terminal, and now and then in a log.
-fn showing<T>(progress: &Progress, work: impl FnOnce() -> T) -> T {
-    let is_terminal = std::io::stderr().is_terminal();
-    let (pause, end) = if is_terminal { (Duration::from_millis(250), '\r') } else { (Duration::from_secs(10), '\n') };
-    std::thread::scope(|scope| {
-        let (_working, finished) = mpsc::channel::<()>();
-        scope.spawn(move || {
-            while finished.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
-                eprint!("Exporting: {:.0}%{end}", 100.0 * progress.done());
-            }
-        });
-        work()
-    })
 }

@@ -1,15 +1,15 @@
-use super::{Summary, ensure_distinct, open};
+use super::progress::with_progress;
+use super::{Summary, ensure_distinct, open, within};
 use crate::analysis::exposure::{self, Measure};
 use crate::analysis::{Meter, viewer_of};
 use crate::gpu::{Gpu, sight_backend};
 use crate::map::Senses;
 use crate::play::Play;
 use crate::progress::Progress;
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::ValueEnum;
 use fogwright_runtime::Sight;
 use serde_json::json;
-use std::io::IsTerminal;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
@@ -28,29 +28,22 @@ pub struct Exposure {
     #[arg(short, long, value_name = "MAP.png")]
     output: PathBuf,
     /// How far the revealer in each cell sees, in world units
-    #[arg(long, value_parser = length, allow_negative_numbers = true)]
+    #[arg(long, value_parser = within(0.0..=1e12), allow_negative_numbers = true)]
     radius: f64,
     /// What to count for each open cell
     #[arg(long, default_value = "seen")]
     measure: Measure,
     /// The height of its eye [default: 1.8]
-    #[arg(long, value_name = "HEIGHT", value_parser = length, allow_negative_numbers = true)]
+    #[arg(long, value_name = "HEIGHT", value_parser = within(0.0..=1e12), allow_negative_numbers = true)]
     eye: Option<f64>,
     /// How far above the ground it looks [default: 1.8]
-    #[arg(long, value_name = "HEIGHT", value_parser = length, allow_negative_numbers = true)]
+    #[arg(long, value_name = "HEIGHT", value_parser = within(0.0..=1e12), allow_negative_numbers = true)]
     target: Option<f64>,
     /// [default: one for each core]
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroUsize>,
     #[arg(long, default_value = "cpu")]
     backend: BackendName,
-}
-
-fn length(text: &str) -> Result<f64> {
-    text.parse()
-        .ok()
-        .filter(|length: &f64| length.is_finite() && *length >= 0.0)
-        .context("it must be a number, 0 or more")
 }
 
 impl Exposure {
@@ -70,16 +63,11 @@ impl Exposure {
 
         let viewer = viewer_of(&map, &Senses { sight, detector: false });
         let mut exposure = exposure::Exposure::new(Play::starting_terrain(&map)?, viewer, self.measure);
-        let (progress, is_watched, mut shown) = (Progress::default(), std::io::stderr().is_terminal(), 0);
-        let counted = exposure.complete(&new_backend, Meter::new(&progress), &mut |_| {
-            let percent = (100.0 * progress.done()) as u32;
-            if is_watched && std::mem::replace(&mut shown, percent) != percent {
-                eprint!("{percent}%\r");
-            }
-        });
+        let counted =
+            with_progress("Counting", |progress| exposure.complete(&new_backend, Meter::new(progress), &mut |_| {}));
         gpu.iter().try_for_each(Gpu::check).and(counted)?;
         let field = exposure.field();
-        field.save(&map.settings, &self.output, Meter::new(&progress))?;
+        field.save(&map.settings, &self.output, Meter::new(&Progress::default()))?;
 
         let (open_cells, mean) = (field.count(|_| true), field.mean());
         let [lowest, highest] = [field.known().min(), field.known().max()].map(Option::unwrap_or_default);

@@ -7,6 +7,7 @@ mod export;
 mod exposure;
 mod heat;
 mod import;
+mod progress;
 mod render;
 mod sight;
 

@@ -1,7 +1,7 @@
 use super::{Summary, ensure_distinct, open, team_named};
 use crate::files;
 use crate::gpu::{Gpu, GpuSight};
-use crate::map::Object;
+use crate::import::map_of_export;
 use crate::play::Play;
 use anyhow::{Context, Result};
 use clap::ValueEnum;
@@ -49,7 +49,13 @@ impl Sight {
     pub(super) fn run(self) -> Result<Summary> {
         self.output.iter().try_for_each(|output| ensure_distinct(&self.file, output))?;
         rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from)).build_global()?;
-        let map = open(&self.file)?;
+        let no_table = || format!("cannot use the table of {}", self.file.display());
+        let baked =
+            (self.backend == BackendName::Table).then(|| self.open_baked()).transpose().with_context(no_table)?;
+        let map = match &baked {
+            Some(export) => map_of_export(export, &files::folder_of(&self.file)).with_context(no_table)?,
+            None => open(&self.file)?,
+        };
         let team = team_named(&map, self.team.as_deref())?.map(|team| map.catalog.teams[team].id);
         let (objects, revealers): (Vec<_>, Vec<_>) =
             map.revealers().filter(|(object, _)| team.is_none_or(|team| team == object.team)).unzip();
@@ -58,9 +64,15 @@ impl Sight {
             all.merge(&mask);
             counts.push(mask.count());
         };
-        if self.backend == BackendName::Table {
-            let looked_up = self.look_up(&objects, &revealers, &mut take);
-            looked_up.with_context(|| format!("cannot use the table of {}", self.file.display()))?;
+        if let Some(mut lookup) = baked.as_ref().map(Lookup::new) {
+            for (object, revealer) in objects.iter().zip(&revealers) {
+                take(
+                    lookup
+                        .mask(revealer)
+                        .with_context(|| format!("revealer {:?}", object.name))
+                        .with_context(no_table)?,
+                );
+            }
         } else {
             self.compute(&Play::starting_terrain(&map)?, &revealers, &mut take)?;
         }
@@ -103,16 +115,12 @@ impl Sight {
         Ok(())
     }
 
-    fn look_up(&self, objects: &[&Object], revealers: &[Revealer], take: &mut dyn FnMut(Mask)) -> Result<()> {
+    fn open_baked(&self) -> Result<Export> {
         const ADVICE: &str = "it has no visibility table; `fogwright export --table RADIUS` bakes one";
         anyhow::ensure!(files::ending_of(&self.file) != "fogmap", ADVICE);
         let export = Export::from_json(&files::read_text(&self.file)?)?;
         anyhow::ensure!(!export.tables.is_empty(), ADVICE);
-        let mut lookup = Lookup::new(&export);
-        for (object, revealer) in objects.iter().zip(revealers) {
-            take(lookup.mask(revealer).with_context(|| format!("revealer {:?}", object.name))?);
-        }
-        Ok(())
+        Ok(export)
     }
 }
 

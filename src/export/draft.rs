@@ -7,11 +7,7 @@ use crate::map::Map;
 use anyhow::Result;
 use fogwright_runtime::export::{Export, FORMAT, grid};
 use fogwright_runtime::table::Layout;
-use std::io::Read;
 use std::path::Path;
-
-/// The fingerprint is the third key, so it is found without reading a large file.
-const HEAD_BYTES: u64 = 256;
 
 pub struct Draft {
     /// Without grids.
@@ -51,7 +47,8 @@ pub enum Freshness {
 
 /// Whether the export at `path` is of the map as it is now.
 pub fn freshness(map: &Map, path: &Path) -> Result<Freshness> {
-    let Some(head) = head_of(path) else { return Ok(Freshness::Missing) };
+    // The fingerprint is the third key.
+    let Some(head) = files::head_of(path) else { return Ok(Freshness::Missing) };
     let quoted = format!("\"{}\"", Draft::new(map, path)?.export.fingerprint);
     let is_fresh = head.contains(&quoted) && grid_paths(map, path).iter().all(|grid| grid.exists());
     Ok(if is_fresh { Freshness::Fresh } else { Freshness::Stale })
@@ -59,12 +56,6 @@ pub fn freshness(map: &Map, path: &Path) -> Result<Freshness> {
 
 /// Whether an export may be written here unasked. A map names its export, and must not destroy another file by it.
 pub fn may_replace(path: &Path) -> bool {
-    files::ending_of(path) == "json" && (!path.exists() || head_of(path).is_some_and(|head| head.contains(FORMAT)))
-}
-
-fn head_of(path: &Path) -> Option<String> {
-    let mut head = Vec::new();
-    let file = path.is_file().then(|| std::fs::File::open(path))?;
-    file.and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head)).ok()?;
-    Some(String::from_utf8_lossy(&head).into_owned())
+    files::ending_of(path) == "json"
+        && (!path.exists() || files::head_of(path).is_some_and(|head| head.contains(FORMAT)))
 }

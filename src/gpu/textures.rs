@@ -1,7 +1,7 @@
 //! Pictures on the GPU: the built-in noise, and the user's own files.
 
 use super::Gpu;
-use crate::import::picture;
+use crate::files::picture;
 use anyhow::{Context, Result, bail};
 use fogwright_runtime::CellRect;
 use glam::{Vec2, Vec3};

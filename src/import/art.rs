@@ -1,8 +1,9 @@
 //! A level's tiles, drawn into one picture for the ground.
 
 use super::draft::Draft;
+use super::reading;
 use super::shapes::{bounds_of, corners_of};
-use super::{picture, reading};
+use crate::files::picture;
 use crate::map::{Map, corner_of};
 use anyhow::Result;
 use fogwright_runtime::CellRect;

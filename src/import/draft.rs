@@ -1,13 +1,11 @@
 //! What every format works with as it turns a file into a map of its own.
 
-use super::parts::{Becomes, Hint, Part, hint_of, named};
+use super::parts::{Becomes, Part, named};
 use super::{Kind, Options};
-use crate::map::{Grid, GroundPicture, Map, MapMaterial, Object, Settings, corner_of};
+use crate::map::{GroundPicture, Map, Settings, corner_of};
 use crate::progress::Progress;
-use anyhow::{Context, Result, ensure};
-use fogwright_runtime::export::Style;
-use fogwright_runtime::look::Rgb;
-use fogwright_runtime::{Axes, Cell, CellRect, Material, limits};
+use anyhow::{Result, ensure};
+use fogwright_runtime::{Axes, Cell, CellRect, limits};
 use glam::DVec2;
 use std::sync::Arc;
 
@@ -53,10 +51,8 @@ impl Draft<'_> {
     pub fn settings(&mut self, rect: CellRect, default_cell_size: f64) -> Result<Settings> {
         limits::check_size(rect.columns() as u64, rect.rows() as u64)?;
         let cell_size = self.options.cell_size_or(rect.columns(), default_cell_size);
-        let mut settings = Settings::new(rect.columns() as u32, rect.rows() as u32, cell_size);
-        (settings.corner, settings.bounds.axes) = (rect.min, self.options.axes.unwrap_or_default());
-        (self.report.used.cell_size, self.report.used.axes) = (Some(cell_size), Some(settings.bounds.axes));
-        settings.validate()?;
+        let mut settings = self.world_settings(rect, cell_size, self.options.axes.unwrap_or_default())?;
+        [settings.bounds.min[0], settings.bounds.min[2]] = [0.0; 2];
         Ok(settings)
     }
 
@@ -111,49 +107,4 @@ pub(super) fn cells_covering(min: DVec2, max: DVec2) -> Result<CellRect> {
     limits::check_size((max.x - min.x) as u64, (max.y - min.y) as u64)?;
     ensure!(min.abs().max_element() < 1e7, "it lies too far from the origin");
     Ok(CellRect::new(min.as_ivec2().to_array().into(), max.as_ivec2().to_array().into()))
-}
-
-impl Map {
-    /// The id that a part is painted with: 0 for none, and that of a new material for a name that the map lacks.
-    pub(super) fn id_for(&mut self, becomes: &Becomes, color: Option<Rgb>) -> Result<u8> {
-        let Becomes::Material(name) = becomes else { return Ok(0) };
-        if let Some(id) = self.material_named(name) {
-            return Ok(id);
-        }
-        let is_open = matches!(hint_of(name), Some(Hint::Passable | Hint::Floor | Hint::Material("Water")));
-        let (kind, style) = if is_open {
-            (fogwright_runtime::Kind::Clear, Style::Flat)
-        } else {
-            (fogwright_runtime::Kind::Solid, Style::Block)
-        };
-        self.add_material(MapMaterial {
-            id: 0,
-            name: name.clone(),
-            sight: Material { kind, height: 0, layer: 1 },
-            blocks_walking: !is_open,
-            color: color.unwrap_or(Rgb::hex(0x8c8478)),
-            style,
-        })
-    }
-
-    pub(super) fn material_named(&self, name: &str) -> Option<u8> {
-        self.catalog.materials.iter().find(|material| material.name.eq_ignore_ascii_case(name)).map(|found| found.id)
-    }
-
-    /// Gives it the lowest free id.
-    pub(super) fn add_material(&mut self, material: MapMaterial) -> Result<u8> {
-        let id = (1..=u8::MAX).find(|&id| self.catalog.material(id).is_none());
-        let id = id.with_context(|| format!("it needs more than the limit of {} materials", limits::MAX_MATERIALS))?;
-        self.catalog_mut().materials.push(MapMaterial { id, ..material });
-        Ok(id)
-    }
-
-    pub(super) fn set_obstacles(&mut self, ids: &[u8]) {
-        self.obstacles = Grid::from_values(self.settings.rect(), ids, 0);
-    }
-
-    /// An object of the first team.
-    pub(super) fn new_object(&self, name: String, position: DVec2, role: crate::map::Role) -> Object {
-        Object::new(name, position, self.catalog.teams[0].id, role)
-    }
 }

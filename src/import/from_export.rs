@@ -9,8 +9,7 @@ use glam::DVec2;
 use std::path::Path;
 
 /// `folder` is where the file is.
-pub fn read(text: &str, folder: &Path) -> Result<Map> {
-    let export = Export::from_json(text)?;
+pub fn map_of_export(export: &Export, folder: &Path) -> Result<Map> {
     let terrain = export.terrain()?;
     let bounds = export.bounds.grid;
     let base_ground = terrain.ground().iter().copied().min().unwrap_or(0);

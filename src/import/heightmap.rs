@@ -1,7 +1,7 @@
 //! Samples as ground. Those of up to 16 bits keep their order, and no two merge.
 
 use super::draft::Draft;
-use super::{mask, picture};
+use super::pixels::{flip, luma, map_pixels};
 use crate::map::{Grid, Map, round_to};
 use anyhow::{Context, Result, ensure};
 use fogwright_runtime::CellRect;
@@ -29,7 +29,7 @@ impl Heightmap {
         let samples = match picture {
             DynamicImage::ImageLuma8(grey) => grey.iter().map(|&sample| sample.into()).collect(),
             DynamicImage::ImageLuma16(grey) => grey.iter().map(|&sample| sample.into()).collect(),
-            _ => mask::map_pixels(picture, |pixel| (mask::luma(pixel) / unit) as f32),
+            _ => map_pixels(picture, |pixel| (luma(pixel) / unit) as f32),
         };
         Self { columns: picture.width(), samples, white: Some((65_535.0 / unit) as f32) }
     }
@@ -99,7 +99,7 @@ impl Heightmap {
         draft.progress.report(0.9)?;
         let step_of = |&sample: &f32| (first_step + (f64::from(sample) - black) * steps_per_sample + 0.5) as u16;
         let mut ground: Vec<u16> = self.samples.par_iter().map(step_of).collect();
-        picture::flip(&mut ground, rect.columns(), options);
+        flip(&mut ground, rect.columns(), options);
         settings.base_ground = step_of(&extremes[0]);
         Ok(Map { ground: Grid::from_values(rect, &ground, settings.base_ground), ..Map::new(settings) })
     }

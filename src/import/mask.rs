@@ -2,7 +2,7 @@
 
 use super::draft::Draft;
 use super::parts::{Becomes, Part};
-use super::picture;
+use super::pixels::{flip, luma, map_pixels};
 use crate::map::{Map, stock};
 use anyhow::Result;
 use fogwright_runtime::CellRect;
@@ -25,27 +25,13 @@ pub fn convert(picture: &DynamicImage, draft: &mut Draft) -> Result<Map> {
     } else {
         map_pixels(picture, |pixel| if is_wall(pixel) { stock::WALL } else { 0 })
     };
-    picture::flip(&mut ids, picture.width() as usize, options);
+    flip(&mut ids, picture.width() as usize, options);
     map.set_obstacles(&ids);
     Ok(map)
 }
 
-/// Rec. 709, of the stored values. A grey's is exactly its own value.
-pub fn luma([red, green, blue, _]: [u16; 4]) -> f64 {
-    f64::from(2126 * u32::from(red) + 7152 * u32::from(green) + 722 * u32::from(blue)) / 10_000.0
-}
-
 fn is_opaque(pixel: [u16; 4]) -> bool {
     pixel[3] >= 32_768
-}
-
-/// Takes each pixel as 16-bit RGBA, a strip at a time, so that the picture is never held twice.
-pub fn map_pixels<T>(picture: &DynamicImage, mut value: impl FnMut([u16; 4]) -> T) -> Vec<T> {
-    let mut values = Vec::with_capacity(picture.width() as usize * picture.height() as usize);
-    for y in (0..picture.height()).step_by(64) {
-        values.extend(picture.crop_imm(0, y, picture.width(), 64).into_rgba16().pixels().map(|pixel| value(pixel.0)));
-    }
-    values
 }
 
 fn by_colour(

@@ -3,6 +3,7 @@
 //! A [`Level`] is read once. It converts, by its [`Options`], to a map of its own, which is the new map or is laid on
 //! the open one.
 
+mod additions;
 mod art;
 mod draft;
 mod from_export;
@@ -10,11 +11,13 @@ mod gltf;
 mod heightmap;
 mod ldtk;
 mod mask;
+mod measures;
 mod merge;
 mod moving_ai;
 mod options;
 mod parts;
-pub mod picture;
+mod picture;
+mod pixels;
 mod raw;
 mod reading;
 mod revealers;
@@ -24,8 +27,9 @@ pub mod tracks;
 mod vtt;
 
 pub use draft::Report;
+pub use from_export::map_of_export;
 pub use merge::again;
-pub use options::{ByteOrder, Fit, Meaning, Options, SampleType};
+pub use options::{ByteOrder, Fit, Meaning, Options, SampleType, axes_parser};
 pub use parts::{Becomes, Part, counted};
 pub use revealers::FIELDS as TABLE_FIELDS;
 
@@ -34,7 +38,7 @@ use crate::map::{self, Map};
 use crate::progress::Progress;
 use anyhow::{Context, Result, bail};
 use draft::{Draft, Format};
-use fogwright_runtime::export::{self, header};
+use fogwright_runtime::export::{self, Export, header};
 use serde::de::IgnoredAny;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -107,7 +111,7 @@ pub fn open(path: &Path, options: &Options) -> Result<Opened> {
         let (text, folder) = (files::read_text(path)?, files::folder_of(path));
         let (map, is_map_file) = match header::format_of(&text)?.as_str() {
             map::file::FORMAT => (Map::from_json(&text, &folder)?, true),
-            export::FORMAT => (from_export::read(&text, &folder)?, false),
+            export::FORMAT => (map_of_export(&Export::from_json(&text)?, &folder)?, false),
             other => {
                 bail!("its format is {other:?}, so it is neither a Fogwright map nor an export, nor a known level")
             }
@@ -134,7 +138,7 @@ fn reader_of(path: &Path) -> Option<Reader> {
         "map" => moving_ai::read,
         "glb" | "gltf" => gltf::read,
         "csv" | "tsv" | "txt" => revealers::read,
-        "json" => {
+        "json" if !starts_as_own(path) => {
             let keys: HashMap<String, IgnoredAny> = reading::json(&files::read_text(path).ok()?).ok()?;
             let readers: [(_, Reader); 3] =
                 [("tilewidth", tiled::read), ("defs", ldtk::read), ("resolution", vtt::read)];
@@ -142,6 +146,12 @@ fn reader_of(path: &Path) -> Option<Reader> {
         }
         _ => return None,
     })
+}
+
+/// Spares a large export the search through its keys.
+fn starts_as_own(path: &Path) -> bool {
+    let head = files::head_of(path).unwrap_or_default();
+    [map::file::FORMAT, export::FORMAT].iter().any(|format| head.contains(&format!("\"{format}\"")))
 }
 
 /// Another program's file, read.
@@ -157,7 +167,7 @@ impl Level {
                 .with_context(|| format!("it is not a level of a known kind: {}", LEVEL_ENDINGS.join(", ")))?;
             anyhow::Ok(Self {
                 path: path_clean::clean(std::path::absolute(path)?),
-                format: read(reading::regular(path)?, progress)?,
+                format: read(files::regular(path)?, progress)?,
             })
         };
         attempt().with_context(|| format!("cannot open {}", path.display()))

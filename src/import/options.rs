@@ -62,8 +62,7 @@ pub struct Options {
     #[arg(long, value_name = "WIDTH", value_parser = positive)]
     pub cell_size: Option<f64>,
     /// The engine's axes [default: godot for glTF, else unity]
-    #[arg(long, value_parser = PossibleValuesParser::new(["unity", "godot"])
-        .map(|name| if name == "unity" { Axes::Unity } else { Axes::Godot }))]
+    #[arg(long, value_parser = axes_parser())]
     pub axes: Option<Axes>,
     /// What a layer, IntGrid value, colour or node becomes: a material's name, none, auto or ground
     #[arg(long = "material", value_name = "PART=MATERIAL", value_parser = pair::<Becomes>)]
@@ -151,6 +150,10 @@ impl Options {
     pub(super) fn cell_size_or(&self, columns: usize, default: f64) -> f64 {
         self.size.map(|size| size / columns as f64).or(self.cell_size).unwrap_or(default)
     }
+}
+
+pub fn axes_parser() -> impl TypedValueParser<Value = Axes> {
+    PossibleValuesParser::new(["unity", "godot"]).map(|name| if name == "unity" { Axes::Unity } else { Axes::Godot })
 }
 
 fn finite(text: &str) -> Result<f64, String> {

@@ -3,11 +3,10 @@
 use super::draft::{Draft, Format, cells_covering};
 use super::shapes::bounds_of;
 use super::{Kind, Options};
-use crate::map::{Id, Map, Object, Overrides, Role, Team};
+use crate::map::{Map, Object, Overrides, Role};
 use crate::progress::Progress;
 use crate::table::{Row, Table};
 use anyhow::{Context, Result, bail, ensure};
-use fogwright_runtime::export::team_color;
 use fogwright_runtime::{Axes, limits};
 use glam::DVec2;
 use std::path::Path;
@@ -146,17 +145,5 @@ impl Format for Revealers {
         }
         map.set_objects(objects);
         Ok(map)
-    }
-}
-
-impl Map {
-    /// Adds the team if the map lacks it.
-    pub(super) fn team_named(&mut self, name: &str) -> Id {
-        if let Some(team) = self.catalog.teams.iter().find(|team| team.name.eq_ignore_ascii_case(name)) {
-            return team.id;
-        }
-        let (id, color) = (Id::random(), team_color(self.catalog.teams.len()));
-        self.catalog_mut().teams.push(Team { id, name: name.to_owned(), color, shares_vision_with: Vec::new() });
-        id
     }
 }

@@ -40,7 +40,7 @@ impl Level {
 }
 
 impl Export {
-    pub fn sample_revealer(&self, sample: &Sample) -> Revealer {
+    fn sample_revealer(&self, sample: &Sample) -> Revealer {
         self.revealer_at(&sample.sight, sample.position[0], sample.position[2], sample.facing_degrees)
     }
 

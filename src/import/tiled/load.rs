@@ -69,11 +69,11 @@ pub fn load(path: &Path, progress: &Progress) -> Result<Tiled> {
 }
 
 fn parse<T: DeserializeOwned>(path: &Path) -> Result<T> {
-    let text = files::read_text(reading::regular(path)?)?;
+    let text = files::read_text(files::regular(path)?)?;
     if ["tmx", "tsx", "tx", "xml"].contains(&files::ending_of(path).as_str()) {
         Ok(serde_json::from_value(xml::to_json(&text)?)?)
     } else {
-        reading::json(&text)
+        Ok(reading::json(&text)?)
     }
 }
 

@@ -1,9 +1,11 @@
 //! Maps of the Tiled editor, in XML or JSON. Its unit is one tile.
 
+mod block;
+mod draw;
 mod file;
 mod layout;
 mod load;
-mod paint;
+mod place;
 mod xml;
 
 use super::draft::{Draft, Format, cells_covering};

@@ -82,7 +82,7 @@ fn heights(map: &Map) -> Vec<f64> {
 }
 
 fn ground_picture(map: &Map) -> image::RgbaImage {
-    import::picture::decode_bytes(&map.catalog.ground_picture.as_ref().unwrap().bytes).unwrap().into_rgba8()
+    fogwright::files::picture::decode_bytes(&map.catalog.ground_picture.as_ref().unwrap().bytes).unwrap().into_rgba8()
 }
 
 /// Between local cells, for someone who stands, with the doors as they start.

@@ -1,14 +1,17 @@
 //! Tables of numbers as people save them: with any usual separator, decimal commas, titles, notes and empty rows.
 
+mod lines;
+mod numbers;
+
 use crate::files;
 use anyhow::{Context, Result, bail, ensure};
 use csv::StringRecord;
+use lines::{Line, find_header, plain, separator_of, split, width};
+use numbers::{evident_mark, is_number, parse_number};
 use std::path::Path;
 
 /// The rows that are looked at to find the separator and the header.
 const SAMPLE_ROWS: usize = 200;
-/// Stands for any run of spaces and tabs.
-const BLANKS: u8 = b' ';
 
 /// A table whose rows hold two numbers or more.
 #[derive(Debug)]
@@ -17,12 +20,6 @@ pub struct Table {
     lines: Vec<Line>,
     /// `None` if the table leaves it open whether `1,234` is above a thousand.
     decimal_mark: Option<char>,
-}
-
-#[derive(Debug)]
-struct Line {
-    number: usize,
-    cells: StringRecord,
 }
 
 #[derive(Clone, Copy)]
@@ -138,107 +135,6 @@ impl<'a> Row<'a> {
     }
 }
 
-impl Line {
-    fn numbers(&self) -> usize {
-        self.cells.iter().filter(|cell| is_number(cell)).count()
-    }
-
-    fn filled(&self) -> usize {
-        self.cells.iter().filter(|cell| !cell.is_empty()).count()
-    }
-
-    /// A comment, a remark in a single cell, or a spreadsheet's row of totals.
-    fn is_note(&self) -> bool {
-        let first = &self.cells[0];
-        let is_comment = first == "#" || first.starts_with("# ") || first.starts_with("//");
-        let is_total =
-            ["total", "totals", "grand total", "sum", "average"].iter().any(|word| first.eq_ignore_ascii_case(word));
-        is_comment
-            || (is_total && self.numbers() > 0)
-            || ((first.starts_with('#') || self.filled() == 1) && self.numbers() == 0)
-    }
-
-    fn is_units(&self) -> bool {
-        let units = ["", "m", "cm", "mm", "km", "ft", "px", "s", "ms", "sec", "deg", "units"];
-        self.cells.iter().all(|cell| units.contains(&plain(cell).as_str()))
-    }
-}
-
-/// Up to the last cell that holds something.
-fn width(cells: &StringRecord) -> usize {
-    cells.len() - cells.iter().rev().take_while(|cell| cell.is_empty()).count()
-}
-
-/// The lines that hold something.
-fn split(text: &str, separator: u8) -> impl Iterator<Item = Line> {
-    let reader =
-        csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes());
-    let (bytes, mut counted, mut number) = (text.as_bytes(), 0, 1);
-    // Text in memory, with rows of any length, gives the reader no cause to fail.
-    reader.into_records().map_while(Result::ok).filter_map(move |record| {
-        // The reader's own count is of the place before any empty lines.
-        let start = record.position()?.byte() as usize;
-        let start = start + bytes[start..].iter().take_while(|byte| b"\r\n".contains(byte)).count();
-        let ends_line = |&at: &usize| bytes[at] == b'\n' || (bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'));
-        number += (std::mem::replace(&mut counted, start)..start).filter(ends_line).count();
-        let cells = match separator {
-            BLANKS => record.iter().flat_map(|cell| cell.split('\t')).filter(|cell| !cell.is_empty()).collect(),
-            _ => record.iter().map(|cell| unquoted(cell.trim())).collect(),
-        };
-        Some(Line { number, cells }).filter(|line| line.filled() > 0)
-    })
-}
-
-/// The reader takes quotes only straight after a separator, not after `, `.
-fn unquoted(cell: &str) -> &str {
-    cell.strip_prefix('"').and_then(|cell| cell.strip_suffix('"')).unwrap_or(cell)
-}
-
-fn separator_of(text: &str) -> Option<u8> {
-    let tallies = [b'\t', b';', b'|', b',', BLANKS].map(|separator| {
-        let sample: Vec<Line> = split(text, separator).take(SAMPLE_ROWS).filter(|line| line.numbers() >= 2).collect();
-        let numbers: usize = sample.iter().map(Line::numbers).sum();
-        let words = sample.iter().map(Line::filled).sum::<usize>() - numbers;
-        (separator, sample.len(), numbers, words)
-    });
-    let most_rows = tallies.iter().map(|tally| tally.1).max().filter(|&rows| rows > 0)?;
-    // Commas and spaces also stand within cells, so they separate only where nothing else does.
-    let (clear, doubtful) = tallies.split_at(3);
-    let best = clear.iter().find(|tally| 2 * tally.1 > most_rows);
-    best.or(doubtful.iter().min_by_key(|&&(_, _, numbers, words)| (std::cmp::Reverse(numbers), words)))
-        .map(|tally| tally.0)
-}
-
-/// The header, if there is one, and the index of the first row below it and the titles.
-fn find_header(lines: &[Line]) -> (Option<StringRecord>, usize) {
-    let most_numbers = lines.iter().map(Line::numbers).max().unwrap_or(0);
-    let is_row = |line: &Line| !line.is_note() && line.numbers() >= 2 && 2 * line.numbers() >= most_numbers;
-    let Some(first_row) = lines.iter().position(is_row) else { return (None, 0) };
-    let columns = width(&lines[first_row].cells);
-    let header = lines[..first_row].iter().enumerate().rev().find_map(|(index, line)| {
-        let mut cells: Vec<&str> = line.cells.iter().collect();
-        if line.is_note() {
-            // A comment is the header if it has a word for each column.
-            cells[0] = cells[0].trim_start_matches(['#', '/', ' ']);
-            if cells[0].is_empty() && cells.len() > columns {
-                cells.remove(0);
-            }
-        }
-        let is_wide = if line.is_note() { cells.len() == columns } else { 2 * line.filled() > columns };
-        (is_wide && line.filled() >= 2 && line.numbers() == 0 && !line.is_units()).then(|| (index, cells.into()))
-    });
-    match header {
-        Some((index, cells)) => (Some(cells), index + 1 + usize::from(lines[index + 1].is_units())),
-        None => (None, first_row),
-    }
-}
-
-/// A heading in lower case, without punctuation or a unit in brackets.
-fn plain(heading: &str) -> String {
-    let name = heading.split(['(', '[']).next().unwrap_or(heading);
-    name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-}
-
 fn decimal_mark_of(lines: &[Line], separator: u8) -> Option<char> {
     let cells = || lines.iter().flat_map(|line| &line.cells);
     let is_used = |mark| cells().any(|cell| evident_mark(cell) == Some(mark) && is_number(cell));
@@ -250,37 +146,6 @@ fn decimal_mark_of(lines: &[Line], separator: u8) -> Option<char> {
         (false, false) if separator == b';' && !has_point() => Some(','),
         _ => None,
     }
-}
-
-/// The decimal mark of a number that can be read in one way only, which `1,234` and `1.234` cannot.
-fn evident_mark(number: &str) -> Option<char> {
-    let at = number.rfind(['.', ','])?;
-    let (whole, mark, rest) = (&number[..at], char::from(number.as_bytes()[at]), &number[at + 1..]);
-    if whole.contains(mark) {
-        return Some(if mark == '.' { ',' } else { '.' });
-    }
-    let whole = whole.trim_start_matches(['-', '+', '\u{2212}']);
-    let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
-    let may_be_grouped = (1..=3).contains(&whole.len()) && !whole.starts_with('0') && rest.len() == 3;
-    (!(may_be_grouped && is_digits(whole) && is_digits(rest))).then_some(mark)
-}
-
-fn is_number(cell: &str) -> bool {
-    parse_number(cell, evident_mark(cell).unwrap_or('.')).is_some()
-}
-
-fn parse_number(text: &str, decimal_mark: char) -> Option<f64> {
-    if !text.ends_with(|last: char| last.is_ascii_digit() || last == '.') {
-        return None;
-    }
-    if let (Ok(value), '.') = (text.parse::<f64>(), decimal_mark) {
-        return value.is_finite().then_some(value);
-    }
-    let (whole, fraction) = text.split_once(decimal_mark).unwrap_or((text, ""));
-    let groups: Vec<&str> = whole.split([',', '.', ' ', '\'', '\u{2019}', '\u{a0}', '\u{202f}']).collect();
-    let is_grouped_well = groups[1..].iter().all(|group| group.len() == 3);
-    let plain = groups.concat() + if fraction.is_empty() { "" } else { "." } + fraction;
-    plain.replace('\u{2212}', "-").parse().ok().filter(|value: &f64| is_grouped_well && value.is_finite())
 }
 
 #[cfg(test)]

@@ -1,11 +1,31 @@
 //! Reading and replacing files, with errors that name them.
 
-use anyhow::{Context, Result};
-use std::io::{BufWriter, Write};
+pub mod picture;
+mod watched;
+
+pub use watched::Watched;
+
+use anyhow::{Context, Result, ensure};
+use std::io::{BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
+
+const HEAD_BYTES: u64 = 256;
 
 pub fn read_text(path: &Path) -> Result<String> {
     Ok(std::fs::read_to_string(path)?)
+}
+
+/// Enough of a regular file's start to hold its first few keys.
+pub fn head_of(path: &Path) -> Option<String> {
+    let mut head = Vec::new();
+    std::fs::File::open(regular(path).ok()?).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head)).ok()?;
+    Some(String::from_utf8_lossy(&head).into_owned())
+}
+
+/// Reading a device or a pipe that another file names would never end.
+pub fn regular(path: &Path) -> Result<&Path> {
+    ensure!(path.metadata()?.is_file(), "it is not a regular file");
+    Ok(path)
 }
 
 /// Replaces the file in one step, so that a failure or a crash leaves the old one whole.
@@ -15,8 +35,8 @@ pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) ->
         let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let existing = target.metadata().ok();
         if let Some(existing) = &existing {
-            anyhow::ensure!(existing.is_file(), "it is not a regular file");
-            anyhow::ensure!(!existing.permissions().readonly(), "it is read-only");
+            ensure!(existing.is_file(), "it is not a regular file");
+            ensure!(!existing.permissions().readonly(), "it is read-only");
         }
         let create = |path: &Path| std::fs::File::create_new(path);
         let temporary = tempfile::Builder::new().prefix(".fogwright-").make_in(folder_of(&target), create)?;
