@@ -10,14 +10,22 @@ pub fn write(writer: &mut dyn Write, value: &impl Serialize) -> Result<()> {
     Ok(writer.write_all(b"\n")?)
 }
 
-/// Lists stay on their key's line unless they hold objects or raw lines.
+/// A list's first item decides how it is laid out.
+#[derive(Clone, Copy, PartialEq)]
+enum List {
+    OnOneLine,
+    OfObjects,
+    /// Git cannot merge changes to lines that touch, so a comma on a line of its own keeps these apart.
+    OfRawLines,
+}
+
 #[derive(Default)]
 struct Layout {
     depth: usize,
-    /// For each open list, whether it has broken into lines.
-    lists: Vec<bool>,
-    /// Set between the start of a list's item and its first byte: whether it is the first item.
-    item_starts: Option<bool>,
+    /// Those that are open.
+    lists: Vec<List>,
+    /// Set between the start of a list and the first byte of its first item.
+    is_undecided: bool,
 }
 
 impl Layout {
@@ -25,43 +33,40 @@ impl Layout {
         write!(writer, "\n{:1$}", "", 2 * self.depth)
     }
 
-    /// Puts the list item that is about to start on a line of its own.
-    fn break_list<W: ?Sized + Write>(&mut self, writer: &mut W, comma_alone: bool) -> io::Result<()> {
-        let (Some(first), Some(broken)) = (self.item_starts.take(), self.lists.last_mut()) else { return Ok(()) };
-        if !std::mem::replace(broken, true) {
-            self.depth += 1;
-        }
-        if !first {
-            if comma_alone {
-                self.new_line(writer)?;
-            }
-            writer.write_all(b",")?;
-        }
+    /// Breaks a list into lines, if its first item is about to start.
+    fn break_list<W: ?Sized + Write>(&mut self, writer: &mut W, kind: List) -> io::Result<()> {
+        let (true, Some(list)) = (std::mem::take(&mut self.is_undecided), self.lists.last_mut()) else { return Ok(()) };
+        (*list, self.depth) = (kind, self.depth + 1);
         self.new_line(writer)
     }
 }
 
 impl Formatter for Layout {
     fn begin_array<W: ?Sized + Write>(&mut self, writer: &mut W) -> io::Result<()> {
-        self.lists.push(false);
+        self.lists.push(List::OnOneLine);
+        self.is_undecided = false;
         writer.write_all(b"[")
     }
 
     fn begin_array_value<W: ?Sized + Write>(&mut self, writer: &mut W, first: bool) -> io::Result<()> {
-        if first || self.lists.last() == Some(&true) {
-            self.item_starts = Some(first);
-            return Ok(());
+        self.is_undecided = first;
+        match self.lists.last() {
+            _ if first => return Ok(()),
+            Some(List::OnOneLine) | None => return writer.write_all(b", "),
+            Some(List::OfRawLines) => self.new_line(writer)?,
+            Some(List::OfObjects) => {}
         }
-        writer.write_all(b", ")
+        writer.write_all(b",")?;
+        self.new_line(writer)
     }
 
     fn end_array_value<W: ?Sized + Write>(&mut self, _: &mut W) -> io::Result<()> {
-        self.item_starts = None;
+        self.is_undecided = false;
         Ok(())
     }
 
     fn end_array<W: ?Sized + Write>(&mut self, writer: &mut W) -> io::Result<()> {
-        if self.lists.pop() == Some(true) {
+        if self.lists.pop() != Some(List::OnOneLine) {
             self.depth -= 1;
             self.new_line(writer)?;
         }
@@ -69,7 +74,7 @@ impl Formatter for Layout {
     }
 
     fn begin_object<W: ?Sized + Write>(&mut self, writer: &mut W) -> io::Result<()> {
-        self.break_list(writer, false)?;
+        self.break_list(writer, List::OfObjects)?;
         self.depth += 1;
         writer.write_all(b"{")
     }
@@ -89,9 +94,15 @@ impl Formatter for Layout {
         writer.write_all(b"}")
     }
 
-    /// Git cannot merge changes to lines that touch, so a comma on a line of its own keeps these apart.
     fn write_raw_fragment<W: ?Sized + Write>(&mut self, writer: &mut W, fragment: &str) -> io::Result<()> {
-        self.break_list(writer, true)?;
+        self.break_list(writer, List::OfRawLines)?;
         writer.write_all(fragment.as_bytes())
     }
+}
+
+#[test]
+fn a_list_of_mixed_items_is_still_json() {
+    let (value, mut text) = (serde_json::json!([[{}, 1, [2], {}], [1, { "a": [[{}]] }], []]), Vec::new());
+    write(&mut text, &value).unwrap();
+    assert_eq!(serde_json::from_slice::<serde_json::Value>(&text).unwrap(), value);
 }

@@ -26,7 +26,7 @@ impl Rgb {
 impl TryFrom<String> for Rgb {
     type Error = String;
     fn try_from(text: String) -> Result<Self, String> {
-        let digits = text.strip_prefix('#').filter(|digits| digits.len() == 6);
+        let digits = text.strip_prefix('#').filter(|digits| digits.len() == 6 && !digits.starts_with('+'));
         let value = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok());
         value.map(Self::hex).ok_or_else(|| format!("{text:?} is not a colour of the form #rrggbb"))
     }

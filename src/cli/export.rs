@@ -6,6 +6,7 @@ use crate::map::{GridFormat, Map};
 use crate::progress::Progress;
 use anyhow::{Result, bail};
 use fogwright_runtime::Axes;
+use fogwright_runtime::export::BackendName;
 use serde_json::json;
 use std::path::PathBuf;
 
@@ -45,6 +46,7 @@ impl Export {
     pub(super) fn run(self) -> Result<Summary> {
         ensure_distinct(&self.file, &self.output)?;
         let (map, path, progress) = (self.map_with_options()?, &self.output, Progress::default());
+        export::grid_paths(&map, path).iter().try_for_each(|grid| ensure_distinct(&self.file, grid))?;
         if self.check {
             return self.check(&map);
         }
@@ -92,6 +94,10 @@ impl Export {
         }
         if !self.grids.is_empty() {
             settings.grids = self.grids.clone();
+        }
+        for budget in map.catalog_mut().presets.budgets.iter_mut().filter(|_| self.no_table) {
+            // One on the table would have a table baked.
+            budget.backend = BackendName::Cpu;
         }
         Ok(map)
     }

@@ -10,7 +10,6 @@ use anyhow::Result;
 use clap::ValueEnum;
 use fogwright_runtime::Sight;
 use serde_json::json;
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum, serde::Serialize)]
@@ -40,8 +39,8 @@ pub struct Exposure {
     #[arg(long, value_name = "HEIGHT", value_parser = within(0.0..=1e12), allow_negative_numbers = true)]
     target: Option<f64>,
     /// [default: one for each core]
-    #[arg(long, value_name = "N")]
-    threads: Option<NonZeroUsize>,
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
     #[arg(long, default_value = "cpu")]
     backend: BackendName,
 }

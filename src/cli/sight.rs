@@ -9,7 +9,6 @@ use fogwright_runtime::export::Export;
 use fogwright_runtime::table::Lookup;
 use fogwright_runtime::{Backend, Cell, Cpu, Mask, Reference, Revealer, Terrain};
 use serde_json::json;
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 /// Masks of about this many cells are held at once.
@@ -39,8 +38,8 @@ pub struct Sight {
     #[arg(long, value_name = "NAME")]
     team: Option<String>,
     /// [default: one for each core]
-    #[arg(long, value_name = "N")]
-    threads: Option<NonZeroUsize>,
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
     #[arg(long, default_value = "cpu")]
     backend: BackendName,
 }

@@ -19,10 +19,10 @@ pub struct Draft {
 
 impl Draft {
     pub fn new(map: &Map, path: &Path) -> Result<Self> {
+        let layouts = layouts(map)?;
         let (heights, obstacles) = (map.ground.read(map.settings.rect()), map.obstacles.read(map.settings.rect()));
         let mut export = describe(map, heights.iter().copied().max().unwrap_or(0), &files::folder_of(path));
         let ground: Vec<u8> = heights.iter().flat_map(|height| height.to_le_bytes()).collect();
-        let layouts = layouts(map)?;
         let mut checksum = flate2::Crc::new();
         for bytes in [&serde_json::to_vec(&(&export, &layouts))?, &ground, &obstacles] {
             checksum.update(bytes);

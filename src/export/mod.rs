@@ -56,6 +56,7 @@ struct ExportFile<'a> {
 
 impl<'a> Prepared<'a> {
     pub fn new(map: &'a Map, path: &'a Path, progress: &Progress) -> Result<Self> {
+        grid_files::check(map)?;
         let draft = Draft::new(map, path)?;
         let layouts = draft.layouts.clone();
         let mut export = draft.into_export();
@@ -75,7 +76,6 @@ impl Exporter {
     /// Replaces the export in one step. If it fails or is cancelled, the old file stays.
     pub fn write(&mut self, prepared: Prepared, progress: &Progress) -> Result<Baked> {
         let Prepared { map, path, export, terrain } = prepared;
-        grid_files::check(map)?;
         // A long bake must not end in the news that the folder is missing.
         let folder = files::folder_of(path);
         anyhow::ensure!(folder.is_dir(), "cannot write {}: there is no folder {}", path.display(), folder.display());

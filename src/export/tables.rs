@@ -16,7 +16,8 @@ use std::time::Instant;
 /// What a block takes in the file besides its text: quotes, a comma and indentation.
 const BYTES_AROUND_BLOCK: usize = 21;
 
-/// The tables that a map's export settings ask for; with none, those that a budget on the table needs. One that another serves is left out.
+/// The tables that a map's export settings ask for; with none, those that a budget on the table needs.
+/// One that another serves is left out.
 pub fn layouts(map: &Map) -> Result<Vec<Layout>> {
     let (catalog, settings) = (&map.catalog, &map.settings);
     let mut wanted = catalog.export.table_types.clone();

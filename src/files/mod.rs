@@ -15,6 +15,10 @@ pub fn read_text(path: &Path) -> Result<String> {
     Ok(std::fs::read_to_string(path)?)
 }
 
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    Ok(std::fs::read(regular(path)?)?)
+}
+
 /// Enough of a regular file's start to hold its first few keys.
 pub fn head_of(path: &Path) -> Option<String> {
     let mut head = Vec::new();

@@ -27,7 +27,10 @@ pub fn decode_watched(path: &Path, progress: &Progress) -> Result<DynamicImage> 
 
 fn decode_from(reader: ImageReader<impl BufRead + Seek>) -> Result<DynamicImage> {
     let mut reader = reader.with_guessed_format()?;
-    reader.no_limits();
+    // The usual limit is less than the largest map takes in floats.
+    let mut room = image::Limits::no_limits();
+    room.max_alloc = Some(32 * u64::from(limits::MAX_SIDE_CELLS).pow(2));
+    reader.limits(room);
     let mut decoder = reader.into_decoder()?;
     limits::check_size(decoder.dimensions().0.into(), decoder.dimensions().1.into())?;
     let orientation = decoder.orientation()?;

@@ -1,7 +1,7 @@
-//! Adding a level's materials, teams and objects to a map. What the map has already is found by name.
+//! Adding a level's materials, teams, types and objects to a map. What the map has already is found by name.
 
 use super::parts::{Becomes, Hint, hint_of};
-use crate::map::{Grid, Id, Map, MapMaterial, Object, Role, Team};
+use crate::map::{Grid, Id, Map, MapMaterial, Object, RevealerType, Role, Team, checksum};
 use anyhow::{Context, Result};
 use fogwright_runtime::export::{Style, team_color};
 use fogwright_runtime::look::Rgb;
@@ -50,6 +50,19 @@ impl Map {
 
     pub(super) fn is_solid(&self, id: u8) -> bool {
         self.catalog.material(id).is_some_and(|material| material.sight.kind == Kind::Solid)
+    }
+
+    /// Copies the type from `other` if only that map has it.
+    pub(super) fn type_named(&mut self, name: &str, other: Option<&Self>) -> Option<Id> {
+        let find = |map: &Self| map.catalog.types.iter().find(|named| named.name.eq_ignore_ascii_case(name)).cloned();
+        if let Some(own) = find(self) {
+            return Some(own.id);
+        }
+        let copy = find(other?)?;
+        // Its own id may be that of a stock type, renamed. This one is the same at every import.
+        let id = Id::try_from(format!("{:x}", checksum(copy.name.as_bytes()))).ok()?;
+        self.catalog_mut().types.push(RevealerType { id, ..copy });
+        Some(id)
     }
 
     /// Adds the team if the map lacks it.

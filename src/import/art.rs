@@ -2,7 +2,7 @@
 
 use super::draft::Draft;
 use super::reading;
-use super::shapes::{bounds_of, corners_of};
+use super::shapes::{bounds_of, corners_of, most_work};
 use crate::files::picture;
 use crate::map::{Map, corner_of};
 use anyhow::Result;
@@ -50,6 +50,8 @@ pub struct Art {
     picture: RgbaImage,
     picture_from_grid: DAffine2,
     is_blank: bool,
+    /// Pixels. Damaged sizes could make each of many tiles cover the whole picture.
+    work_left: usize,
 }
 
 impl Art {
@@ -63,6 +65,7 @@ impl Art {
             picture: RgbaImage::new(size.x as u32, size.y as u32),
             picture_from_grid: DAffine2::from_scale(size / cells) * DAffine2::from_translation(-corner_of(rect.min)),
             is_blank: true,
+            work_left: most_work(size.element_product() as usize),
         }
     }
 
@@ -85,6 +88,10 @@ impl Art {
         let placed = self.picture_from_grid * grid_from_unit;
         let (min, max) = bounds_of(corners_of(DVec2::ONE).map(|corner| placed.transform_point2(corner)));
         let (min, max) = (min.round().as_uvec2(), max.round().as_uvec2().min(self.picture.dimensions().into()));
+        self.work_left = self.work_left.saturating_sub(max.saturating_sub(min).element_product() as usize);
+        if self.work_left == 0 || min.cmpge(max).any() {
+            return;
+        }
         let unit_from_picture = placed.inverse();
         for y in min.y..max.y {
             for x in min.x..max.x {
@@ -103,8 +110,10 @@ impl Art {
         }
     }
 
-    pub fn lay_on(self, map: &mut Map, draft: &Draft) -> Result<()> {
-        if !self.is_blank {
+    pub fn lay_on(self, map: &mut Map, draft: &mut Draft) -> Result<()> {
+        if self.work_left == 0 {
+            draft.warn("its art is left out: too many of its tiles lie on top of each other");
+        } else if !self.is_blank {
             let mut bytes = std::io::Cursor::new(Vec::new());
             self.picture.write_to(&mut bytes, ImageFormat::Png)?;
             draft.set_picture(map, "png", bytes.into_inner().into());

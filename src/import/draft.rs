@@ -9,7 +9,7 @@ use fogwright_runtime::{Axes, Cell, CellRect, limits};
 use glam::DVec2;
 use std::sync::Arc;
 
-/// A file that has been read. Converting it again with other options does not touch the disk.
+/// A file that has been read. Converting it again with other options does not read it again.
 pub(super) trait Format: Send + Sync {
     fn kind(&self, options: &Options) -> Kind;
 
@@ -33,6 +33,8 @@ pub struct Report {
 
 pub(super) struct Draft<'a> {
     pub options: &'a Options,
+    /// The map that the level is to be laid on, if it is not to be a new one.
+    pub onto: Option<&'a Map>,
     pub progress: &'a Progress,
     /// The file's name without its ending.
     pub title: &'a str,

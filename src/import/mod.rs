@@ -198,10 +198,10 @@ impl Level {
         .with_context(|| format!("cannot import {}", self.path.display()))
     }
 
-    fn convert(&self, options: &Options, progress: &Progress, report: &mut Report) -> Result<Map> {
+    fn convert(&self, onto: Option<&Map>, options: &Options, progress: &Progress, report: &mut Report) -> Result<Map> {
         *report = Report { used: options.clone(), ..Report::default() };
         progress.report(0.0)?;
-        let mut draft = Draft { options, progress, title: &files::title_of(&self.path), report };
+        let mut draft = Draft { options, onto, progress, title: &files::title_of(&self.path), report };
         let kind = self.kind(options);
         if !options.walls.is_empty() && !matches!(kind, Kind::Tiled | Kind::Ldtk) {
             draft.warn("--walls has no effect: only Tiled and LDtk files have layers");

@@ -22,8 +22,8 @@ struct MovingAi {
 }
 
 pub(super) fn read(path: &Path, _: &Progress) -> Result<Box<dyn Format>> {
-    let text = files::read_text(path)?.replace("\r\n", "\n");
-    let lines = text.trim_start_matches('\u{feff}').split(['\n', '\r']).map(str::trim);
+    let text = files::read_text(path)?;
+    let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r')).map(str::trim);
     let mut lines = (1..).zip(lines).filter(|(_, line)| !line.is_empty());
     let (mut width, mut height) = (None, None);
     loop {

@@ -7,27 +7,38 @@ use crate::files;
 use crate::map::Map;
 use crate::progress::Progress;
 use anyhow::{Result, ensure};
-use fogwright_runtime::limits::{self, MAX_SIDE_CELLS};
-use std::path::Path;
+use fogwright_runtime::limits;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 struct Raw {
-    bytes: Vec<u8>,
+    path: PathBuf,
+    length: usize,
+    /// Read once the options have shown that the file is within the limit.
+    bytes: OnceLock<Vec<u8>>,
     /// What the file's ending says.
     sample_type: SampleType,
 }
 
 pub(super) fn read(path: &Path, _: &Progress) -> Result<Box<dyn Format>> {
-    let length = path.metadata()?.len();
-    ensure!(
-        length <= 4 * u64::from(MAX_SIDE_CELLS).pow(2),
-        "its {length} bytes are past the limit of {MAX_SIDE_CELLS} x {MAX_SIDE_CELLS} samples"
-    );
+    let length = usize::try_from(path.metadata()?.len())?;
     let sample_type = match files::ending_of(path).as_str() {
         "r8" => SampleType::U8,
         "r32" => SampleType::F32,
         _ => SampleType::U16,
     };
-    Ok(Box::new(Raw { bytes: std::fs::read(path)?, sample_type }))
+    Ok(Box::new(Raw { path: path.to_owned(), length, bytes: OnceLock::new(), sample_type }))
+}
+
+impl Raw {
+    fn bytes(&self) -> Result<&[u8]> {
+        if let Some(bytes) = self.bytes.get() {
+            return Ok(bytes);
+        }
+        let bytes = files::read_bytes(&self.path)?;
+        ensure!(bytes.len() == self.length, "it has changed since it was opened");
+        Ok(self.bytes.get_or_init(|| bytes))
+    }
 }
 
 impl SampleType {
@@ -50,11 +61,12 @@ impl Format for Raw {
         let (sample_type, order) =
             (options.raw_type.unwrap_or(self.sample_type), options.byte_order.unwrap_or(ByteOrder::Little));
         (draft.report.used.raw_type, draft.report.used.byte_order) = (Some(sample_type), Some(order));
-        let (length, size) = (self.bytes.len(), sample_type.bytes());
+        let (length, size) = (self.length, sample_type.bytes());
         ensure!(length > 0, "it is empty");
         let side = (length / size).isqrt().max(1);
         let columns = options.raw_width.map_or(side, |width| width.max(1) as usize);
         draft.report.used.raw_width = Some(columns as u32);
+        limits::check_size(columns as u64, (length / size / columns).max(1) as u64)?;
         ensure!(
             options.raw_width.is_some() || side * side * size == length,
             "its {length} bytes are not a square of {}-bit samples; give its width (--raw-width) or its type (--raw-type)",
@@ -65,10 +77,10 @@ impl Format for Raw {
             "its {length} bytes are not whole rows of {columns} {}-bit samples",
             8 * size
         );
-        limits::check_size(columns as u64, (length / size / columns) as u64)?;
 
         let other = if order == ByteOrder::Little { ByteOrder::Big } else { ByteOrder::Little };
-        let middle = &self.bytes[length / size / 2 * size..];
+        let bytes = self.bytes()?;
+        let middle = &bytes[length / size / 2 * size..];
         let roughness = |order| {
             let some = samples(&middle[..middle.len().min(1 << 16)], sample_type, order);
             some.windows(2).map(|pair| f64::from(pair[0] - pair[1]).abs()).sum::<f64>()
@@ -81,7 +93,7 @@ impl Format for Raw {
             SampleType::U16 => Some(65_535.0),
             SampleType::I16 | SampleType::F32 => None,
         };
-        let heightmap = Heightmap { columns: columns as u32, samples: samples(&self.bytes, sample_type, order), white };
+        let heightmap = Heightmap { columns: columns as u32, samples: samples(bytes, sample_type, order), white };
         if self.kind(options) == Kind::Mask {
             mask::convert(&heightmap.to_picture()?, draft)
         } else {

@@ -31,9 +31,7 @@ const Z_HEADINGS: [&str; 8] =
 struct Revealers(Table);
 
 pub(super) fn read(path: &Path, _: &Progress) -> Result<Box<dyn Format>> {
-    let table = Table::read(path)?;
-    limits::check_count("revealers", table.rows().len(), limits::MAX_REVEALERS)?;
-    Ok(Box::new(Revealers(table)))
+    Ok(Box::new(Revealers(Table::read(path, "revealers", limits::MAX_REVEALERS)?)))
 }
 
 impl Revealers {
@@ -110,27 +108,27 @@ impl Format for Revealers {
         let (min, max) = bounds_of(places.iter().flat_map(reach));
         let fitting = ((max - min).max_element() / 2048.0).log2().ceil().exp2().max(0.5);
         let cell_size = options.cell_size.unwrap_or(fitting);
-        let mut map =
-            Map::new(draft.world_settings(cells_covering(min / cell_size, max / cell_size)?, cell_size, axes)?);
+        let (min, mut max) = (min / cell_size, max / cell_size);
+        if draft.onto.is_some() {
+            // Only the revealers go onto the other map, so this one need not hold them.
+            max = max.min(min.floor() + f64::from(limits::MAX_SIDE_CELLS));
+        }
+        let mut map = Map::new(draft.world_settings(cells_covering(min, max)?, cell_size, axes)?);
 
         let mut objects = Vec::new();
         for (row, (place, radius)) in table.rows().zip(places) {
             let text = |column: Option<usize>| column.map(|column| row.text(column)).filter(|text| !text.is_empty());
-            let of_type = map
-                .catalog
-                .types
-                .iter()
-                .find(|named| text(type_name).is_some_and(|name| named.name.eq_ignore_ascii_case(name)));
+            let type_id = text(type_name).and_then(|name| map.type_named(name, draft.onto));
             ensure!(
-                radius.is_some() || of_type.is_some(),
-                "line {} has no radius; give one for such rows (--radius)",
+                radius.is_some() || type_id.is_some(),
+                "line {} has neither a radius nor a known revealer type; give a radius for such rows (--radius)",
                 row.line()
             );
             let overrides = Overrides {
                 radius,
                 cone_degrees: number(row, cone)?,
                 eye_height: number(row, eye)?,
-                ..Overrides::following(of_type.map(|named| named.id))
+                ..Overrides::following(type_id)
             };
             map.senses(&overrides).sight.validate(cell_size).with_context(|| format!("line {}", row.line()))?;
             let name = text(name).map_or_else(|| format!("Revealer {}", objects.len() + 1), str::to_owned);

@@ -1,6 +1,7 @@
 //! Lines and outlines as cells, in such a way that sight does not leak through them however thin they are.
 
 use crate::map::{cell_of, corner_of};
+use anyhow::{Result, ensure};
 use fogwright_runtime::{Cell, CellRect};
 use glam::DVec2;
 
@@ -8,18 +9,28 @@ use glam::DVec2;
 pub struct Canvas {
     pub rect: CellRect,
     pub ids: Vec<u8>,
+    /// How many times a cell has been set.
+    work: usize,
 }
 
 impl Canvas {
     pub fn new(rect: CellRect) -> Self {
-        Self { rect, ids: vec![0; rect.area()] }
+        Self { rect, ids: vec![0; rect.area()], work: 0 }
     }
 
     pub fn get(&self, cell: Cell) -> u8 {
         if self.rect.contains(cell) { self.ids[self.rect.index_of(cell)] } else { 0 }
     }
 
+    /// Damaged sizes could make each of many shapes cover the whole canvas.
+    pub fn check_work(&self) -> Result<()> {
+        let most = most_work(self.ids.len());
+        ensure!(self.work <= most, "its shapes lie on top of each other, past the limit of {most} cells in all");
+        Ok(())
+    }
+
     pub fn set(&mut self, cell: Cell, id: u8) {
+        self.work += 1;
         if self.rect.contains(cell) {
             self.ids[self.rect.index_of(cell)] = id;
         }
@@ -115,6 +126,11 @@ impl Canvas {
             self.set(cell_of((min + max) / 2.0), id);
         }
     }
+}
+
+/// How many cells or pixels a level may paint, on an area of this many.
+pub fn most_work(area: usize) -> usize {
+    (1 << 27) + 48 * area
 }
 
 pub fn bounds_of(points: impl IntoIterator<Item = DVec2>) -> (DVec2, DVec2) {

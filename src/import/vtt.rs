@@ -63,6 +63,9 @@ struct Vtt {
 pub(super) fn read(path: &Path, _: &Progress) -> Result<Box<dyn Format>> {
     let mut file: File = reading::json(&files::read_text(path)?)?;
     limits::check_count("lights", file.lights.as_ref().map_or(0, Vec::len), limits::MAX_REVEALERS)?;
+    let Point { x, y } = file.resolution.map_size;
+    ensure!(x.min(y) > 0.0, "its map_size is {x} x {y}");
+    cells_covering(DVec2::ZERO, DVec2::new(x, y))?;
     let picture = file.image.take().filter(|text| !text.is_empty()).map(|text| picture_of(&text)).transpose();
     Ok(Box::new(Vtt { file, picture }))
 }
@@ -94,7 +97,6 @@ impl Format for Vtt {
     fn convert(&self, draft: &mut Draft) -> Result<Map> {
         let (file, Resolution { map_origin: origin, map_size }) = (&self.file, &self.file.resolution);
         let size = DVec2::new(map_size.x, map_size.y);
-        ensure!(size.min_element() > 0.0, "its map_size is {} x {}", size.x, size.y);
         let detail = draft.options.cells_per_tile.unwrap_or((4096.0 / size.max_element()).clamp(1.0, 8.0) as u32);
         draft.report.used.cells_per_tile = Some(detail);
         let detail = f64::from(detail);
@@ -153,7 +155,11 @@ impl Format for Vtt {
                 outside += 1;
                 continue;
             }
-            let radius = (light.range * detail).min(limits::MAX_RADIUS_CELLS.into()) * map.settings.bounds.cell_size;
+            let longest = f64::from(limits::MAX_RADIUS_CELLS);
+            if light.range * detail > longest {
+                draft.warn(format!("a light's range is cut to the limit of {longest} cells"));
+            }
+            let radius = (light.range * detail).min(longest) * map.settings.bounds.cell_size;
             let blocked_by = (light.shadows == Some(false)).then_some(0);
             let role = Role::Revealer(Overrides { radius: Some(radius), blocked_by, ..Overrides::default() });
             let name = format!("Light {}", placed.len() - doors + 1);
@@ -191,6 +197,9 @@ fn off_the_wall(light: DVec2, canvas: &Canvas, barriers: &[[DVec2; 2]]) -> DVec2
     let parts = |[from, to]: [DVec2; 2], [one, other]: [DVec2; 2]| {
         (to - from).perp_dot(one - from) * (to - from).perp_dot(other - from) < 0.0
     };
+    let is_close =
+        |[from, to]: &&[DVec2; 2]| from.min(*to).cmple(light + 3.0).all() && from.max(*to).cmpge(light - 3.0).all();
+    let barriers: Vec<[DVec2; 2]> = barriers.iter().filter(is_close).copied().collect();
     let is_reachable =
         |&centre: &DVec2| !barriers.iter().any(|&wall| parts(wall, [light, centre]) && parts([light, centre], wall));
     let near = CellRect::of_cell(cell_of(light)).expand(2).intersect(canvas.rect).cells();

@@ -6,14 +6,14 @@ use anyhow::{Context, Result};
 use fogwright_runtime::export::header;
 use fogwright_runtime::look::Look;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use std::path::Path;
 use std::sync::LazyLock;
 
 pub const FORMAT: &str = "fogwright-look";
 const VERSION: u32 = 1;
 
-#[derive(Serialize, Deserialize, JsonSchema)]
+#[derive(Serialize, JsonSchema)]
 struct LookFile {
     format: String,
     version: u32,
@@ -44,7 +44,7 @@ pub fn picture_paths(look: &mut Look) -> impl Iterator<Item = &mut String> {
 }
 
 pub fn open(path: &Path) -> Result<Look> {
-    let read = || anyhow::Ok(header::read::<LookFile>(&files::read_text(path)?, FORMAT, VERSION)?.look);
+    let read = || anyhow::Ok(header::read::<Look>(&files::read_text(path)?, FORMAT, VERSION)?);
     let mut look = read().with_context(|| format!("cannot open {}", path.display()))?;
     paths::make_absolute(picture_paths(&mut look), &files::folder_of(path));
     if look.name.is_empty() {

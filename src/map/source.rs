@@ -116,7 +116,7 @@ impl GroundPicture {
             self.file
         );
         // The map is of use without it, and drawing warns of the loss.
-        self.bytes = std::fs::read(folder.join(&self.file)).unwrap_or_default().into();
+        self.bytes = files::read_bytes(&folder.join(&self.file)).unwrap_or_default().into();
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 use super::{Settings, corner_of, round_to};
 use anyhow::{Result, ensure};
 use fogwright_runtime::export::grid;
-use fogwright_runtime::limits::check_count;
+use fogwright_runtime::limits::{MAX_TEAMS, check_count};
 use glam::{DAffine2, DVec2, Vec2};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -61,6 +61,7 @@ impl Eq for Recording {}
 impl Recording {
     pub fn new(middle: DVec2, teams: Vec<String>, points: Vec<TrackPoint>) -> Result<Self> {
         ensure!(!points.is_empty(), "the tracks have no point");
+        check_count("teams", teams.len(), MAX_TEAMS)?;
         let is_finite = |point: &TrackPoint| point.offset.is_finite() && (0.0..f32::INFINITY).contains(&point.time);
         ensure!(middle.is_finite() && points.iter().all(is_finite), "a position or a time is too large");
         ensure!(points.is_sorted_by_key(|point| (point.agent, point.time)), "the tracks' points are out of order");

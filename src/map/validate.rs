@@ -1,6 +1,6 @@
 //! What must hold of a map. Files are checked as they open and edits as they are made, so what is saved opens again.
 
-use super::{Catalog, Map, Object, Role, Settings};
+use super::{Catalog, Map, Object, Role, Settings, corner_of};
 use anyhow::{Context, Result, bail, ensure};
 use fogwright_runtime::limits::{self, check_count};
 use std::collections::HashSet;
@@ -9,7 +9,8 @@ impl Settings {
     pub fn validate(&self) -> Result<()> {
         self.bounds.validate()?;
         self.heights.validate()?;
-        ensure!(self.corner.length_squared() < 1 << 48, "the map's corner is too far from its anchor");
+        ensure!(corner_of(self.corner).length() < f64::from(1 << 24), "the map's corner is too far from its anchor");
+        ensure!(self.highest_step.is_finite(), "the highest step is not a number");
         Ok(())
     }
 }
@@ -103,6 +104,7 @@ impl Catalog {
         );
         ensure_distinct("materials have the id", self.materials.iter().map(|material| material.id))?;
         ensure_distinct("teams have the id", self.teams.iter().map(|team| String::from(team.id)))?;
+        ensure_distinct("revealer types have the id", self.types.iter().map(|named| String::from(named.id)))?;
         // Exports and the command line find these by name.
         ensure_distinct("teams have the name", self.teams.iter().map(|team| &team.name))?;
         ensure_distinct("budgets have the name", self.presets.budgets.iter().map(|named| &named.name))?;

@@ -6,12 +6,14 @@ mod numbers;
 use crate::files;
 use anyhow::{Context, Result, bail, ensure};
 use csv::StringRecord;
+use fogwright_runtime::limits::check_count;
 use lines::{Line, find_header, plain, separator_of, split, width};
 use numbers::{evident_mark, is_number, parse_number};
 use std::path::Path;
 
 /// The rows that are looked at to find the separator and the header.
 const SAMPLE_ROWS: usize = 200;
+const MOST_BYTES: u64 = 512 << 20;
 
 /// A table whose rows hold two numbers or more.
 #[derive(Debug)]
@@ -29,9 +31,17 @@ pub struct Row<'a> {
 }
 
 impl Table {
-    /// Its errors leave it to the caller to name the file.
-    pub fn read(path: &Path) -> Result<Self> {
-        Self::parse(&files::read_text(path)?)
+    /// It may have `limit` rows, which are `what`. Its errors leave it to the caller to name the file.
+    pub fn read(path: &Path, what: &str, limit: usize) -> Result<Self> {
+        ensure!(path.metadata()?.len() <= MOST_BYTES, "it is past the limit of {} MB", MOST_BYTES >> 20);
+        let text = files::read_text(path)?;
+        // A rough count comes before the rows take memory. The margin is for titles and totals.
+        let may_be_row = |line: &&str| line.bytes().any(|byte| byte.is_ascii_digit()) && !line.starts_with(['#', '/']);
+        let rows = text.split(['\n', '\r']).filter(may_be_row).count();
+        ensure!(rows <= limit + SAMPLE_ROWS, "about {rows} {what} is past the limit of {limit}");
+        let table = Self::parse(&text)?;
+        check_count(what, table.lines.len(), limit)?;
+        Ok(table)
     }
 
     pub fn parse(text: &str) -> Result<Self> {
@@ -42,6 +52,7 @@ impl Table {
         let (header, first_row) = find_header(&lines[..lines.len().min(SAMPLE_ROWS)]);
         lines.drain(..first_row);
         lines.retain(|line| !line.is_note() && Some(&line.cells) != header.as_ref());
+        ensure!(!lines.is_empty(), "it has only notes and totals");
         Ok(Self { decimal_mark: decimal_mark_of(&lines, separator), header, lines })
     }
 
@@ -194,6 +205,7 @@ mod tests {
             ("x\ty\n1,234\t2\n", "line 2, column x: \"1,234\" may have a decimal comma"),
             ("x,X,y\n1,2,3\n", "columns 1 and 2 are both headed \"x\""),
             ("just words\n", "no row with two numbers"),
+            ("Total,1,2\n", "only notes and totals"),
         ] {
             let error = format!("{:#}", points(text).unwrap_err());
             assert!(error.contains(message), "{error}");

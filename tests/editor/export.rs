@@ -186,6 +186,20 @@ fn the_table_backend_equals_the_reference_or_says_why_it_cannot() {
 }
 
 #[test]
+fn no_table_outweighs_a_budget_and_no_grid_file_replaces_the_input() {
+    let folder = tempfile::tempdir().unwrap();
+    let (folder, mut map) = (folder.path(), flat_map(4, 4));
+    map.catalog_mut().budget_mut().backend = fogwright_runtime::export::BackendName::Table;
+    map.catalog_mut().set_load(1);
+    map.save(&folder.join("a.fogmap")).unwrap();
+    for (option, tables) in [("--grids png", 1), ("--no-table", 0)] {
+        run(folder, &format!("export a.fogmap -o a.fog.json {option}"));
+        assert_eq!(read(&folder.join("a.fog.json")).tables.len(), tables);
+    }
+    assert!(fail(program(folder, "export a.ground.png -o a.fog.json --grids png"), 1).contains("it is the input"));
+}
+
+#[test]
 fn one_part_and_the_grid_files_can_be_written() {
     let folder = tempfile::tempdir().unwrap();
     let (folder, map) = (folder.path(), walled_field());

@@ -136,6 +136,8 @@ fn a_damaged_map_names_the_file_and_the_cause() {
         (text.replacen("\"version\": 1", "\"version\": 2", 1), "newer Fogwright"),
         (text.replacen("\"columns\": 176", "\"columns\": 300", 1), "wrong length"),
         (text.replacen("\"columns\": 176", "\"columns\": 9000", 1), "limit of 8192"),
+        (text.replacen("\"corner\": [0, 0]", "\"corner\": [-2147483648, -2147483648]", 1), "too far from its anchor"),
+        (text.replacen("\"color\": \"#b", "\"color\": \"#+", 1), "not a colour"),
         (text.replacen("\"cell_size\": 1.0", "\"cell_size\": 0", 1), "cell_size"),
         (text.replacen("\"cell_size\": 1.0", "\"cell_size\": 0.001", 1), "limit of 2048"),
         (text.replacen("\"data\":\"H4sI", "\"data\":\"AAAA", 1), "gzip"),
@@ -205,4 +207,14 @@ fn pictures_are_found_after_a_map_or_a_look_is_saved_elsewhere() {
     assert!(open(&deep.join("a.fogmap")).unwrap() == map);
     looks::save(map.catalog.look(), &deep.join("a.json")).unwrap();
     assert_eq!(&looks::open(&deep.join("a.json")).unwrap(), map.catalog.look());
+}
+
+#[test]
+fn a_look_s_fault_is_given_with_its_own_line() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.json");
+    std::fs::write(&path, "{\"fog\": {\n\"opacity\": \"half\"\n},\n\"version\": 1, \"format\": \"fogwright-look\"}")
+        .unwrap();
+    let message = format!("{:#}", looks::open(&path).unwrap_err());
+    assert!(message.contains("\"half\"") && message.contains("line 2"), "{message}");
 }

@@ -212,6 +212,11 @@ impl Export {
         export.bounds.grid.validate()?;
         export.occlusion.heights.validate()?;
         export.presets.validate()?;
+        limits::check_count("materials", export.occlusion.materials.len(), limits::MAX_MATERIALS)?;
+        for named in &export.revealer_types {
+            let in_context = |cause| Error(format!("revealer type {:?}: {cause}", named.name));
+            named.sight.validate(export.bounds.grid.cell_size).map_err(in_context)?;
+        }
         limits::check_count("revealers", export.revealers.len(), limits::MAX_REVEALERS)?;
         for (index, revealer) in export.revealers.iter().enumerate() {
             let in_context = |cause| Error(format!("revealer {} {:?}: {cause}", index + 1, revealer.placement.name));

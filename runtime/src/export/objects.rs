@@ -17,7 +17,7 @@ pub struct Team {
 }
 
 fn default_team_color() -> Rgb {
-    Rgb::hex(0x3d9bff)
+    super::team_color(0)
 }
 
 /// Values that many revealers share.

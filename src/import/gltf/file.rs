@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use gltf::json::accessor::{ComponentType, GenericComponentType, IndexComponentType};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{Accessor, Index, Root, buffer, root::Get};
+use serde_json::Value;
 use std::path::Path;
 
 const COMPRESSIONS: [&str; 3] = ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression"];
@@ -29,7 +30,9 @@ impl File {
             (bytes.as_slice().into(), None)
         };
         let text = std::str::from_utf8(&json).context("it is not glTF")?.trim_end_matches('\0');
-        let root: Root = reading::json(text).context("it is not glTF 2")?;
+        let mut values: Value = reading::json(text).context("it is not glTF 2")?;
+        make_integers(&mut values);
+        let root: Root = serde_json::from_value(values).context("it is not glTF 2")?;
         if let Some(name) = root.extensions_required.iter().find(|name| COMPRESSIONS.contains(&name.as_str())) {
             bail!("its meshes are compressed with {name}; export it without compression");
         }
@@ -41,9 +44,7 @@ impl File {
                     &files::folder_of(path),
                     &percent_encoding::percent_decode_str(uri).decode_utf8_lossy(),
                 );
-                files::regular(&own)
-                    .and_then(|own| Ok(std::fs::read(own)?))
-                    .with_context(|| format!("cannot read its buffer {uri}"))
+                files::read_bytes(&own).with_context(|| format!("cannot read its buffer {uri}"))
             }
         };
         Ok(Self { buffers: root.buffers.iter().map(&mut load).collect::<Result<_>>()?, root })
@@ -128,5 +129,18 @@ impl File {
         };
         let elements = bytes.context("its buffer is shorter than it says")?.chunks(stride);
         Ok(elements.map(|element| make(std::array::from_fn(|index| number(&element[index * size..])))).collect())
+    }
+}
+
+/// glTF allows `1.0` where it means 1.
+fn make_integers(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(make_integers),
+        Value::Object(keys) => keys.values_mut().for_each(make_integers),
+        _ => {
+            if let Some(number) = value.as_f64().filter(|&number| number == f64::from(number as u32)) {
+                *value = (number as u32).into();
+            }
+        }
     }
 }

@@ -88,7 +88,7 @@ pub fn material_ids(standing: &[(u8, f32)], map: &mut Map) -> Result<Vec<u8>> {
 
 /// In hundredths, rounded up: finely around eye height, and coarsely far above it, since materials are few.
 fn height_class(height: f32) -> u32 {
-    let hundredths = (height * 100.0 - 0.5).max(0.0) as u32;
+    let hundredths = (height * 100.0 - 0.5).clamp(0.0, 1e9) as u32;
     let step = [(200, 10), (400, 25), (1000, 50), (2000, 200)].into_iter().find(|&(below, _)| hundredths < below);
     step.map_or(hundredths.div_ceil(1000).next_power_of_two() * 1000, |(_, step)| hundredths.next_multiple_of(step))
 }

@@ -36,8 +36,8 @@ pub fn read(path: &Path, progress: &Progress) -> Result<Vec<Body>> {
     for (node, ..) in &nodes {
         let each: usize = file.primitives(node)?.iter().map(|primitive| file.triangle_count(primitive)).sum();
         total = total.saturating_add(each.saturating_mul(file.instances(node)?.len()));
+        limits::check_count("triangles", total, MOST_TRIANGLES)?;
     }
-    limits::check_count("triangles", total, MOST_TRIANGLES)?;
     ensure!(total > 0, "its scene has no triangles");
 
     let (mut meshes, mut bodies, mut done) = (HashMap::new(), Vec::new(), 0);
@@ -142,7 +142,8 @@ impl File {
     }
 
     fn triangles(&self, primitive: &Primitive) -> Result<Vec<Triangle>> {
-        let Some(&positions) = primitive.attributes.get(&Valid(Semantic::Positions)) else { return Ok(Vec::new()) };
+        let positions = primitive.attributes.get(&Valid(Semantic::Positions));
+        let Some(&positions) = positions.filter(|_| self.triangle_count(primitive) > 0) else { return Ok(Vec::new()) };
         let positions = self.values(positions, |position| DVec3::from(position).as_vec3())?;
         let indices = primitive.indices.map(|indices| self.values(indices, |[index]| index as u32)).transpose()?;
         let corner = |place: usize| {

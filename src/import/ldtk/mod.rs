@@ -28,7 +28,7 @@ struct Ldtk {
     folder: PathBuf,
     /// Read when a level first needs them.
     sheets: Mutex<Sheets>,
-    /// For each level whose own file cannot be read, by name, why.
+    /// For each level file that cannot be read, why.
     lost: BTreeMap<String, String>,
 }
 
@@ -51,7 +51,7 @@ pub(super) fn read(path: &Path, progress: &Progress) -> Result<Box<dyn Format>> 
         };
         match read() {
             Ok(external) => level.layer_instances = external.layer_instances,
-            Err(cause) => _ = lost.insert(level.identifier.clone(), format!("cannot read the level {own}: {cause:#}")),
+            Err(cause) => _ = lost.insert(own.clone(), format!("cannot read the level {own}: {cause:#}")),
         }
     }
     let grid_size = default_grid_size.unwrap_or(16).max(1);
@@ -126,7 +126,8 @@ impl Format for Ldtk {
 
     fn convert(&self, draft: &mut Draft) -> Result<Map> {
         let levels = self.chosen_levels(draft)?;
-        let lost: Vec<&String> = levels.iter().filter_map(|(level, _)| self.lost.get(&level.identifier)).collect();
+        let lost: Vec<&String> =
+            levels.iter().filter_map(|(level, _)| self.lost.get(level.external_rel_path.as_ref()?)).collect();
         ensure!(lost.len() < levels.len(), "{}", lost[0]);
         lost.into_iter().for_each(|warning| draft.warn(warning));
 
@@ -162,9 +163,10 @@ impl Format for Ldtk {
         layered.sort_by_key(|&(_, id)| map.is_solid(id));
         let mut canvas = Canvas::new(rect);
         for (piece, id) in layered {
-            piece.boxes.iter().for_each(|&(corner, size)| {
-                canvas.fill_box(corner / pixels_per_cell, (corner + size) / pixels_per_cell, id)
-            });
+            for &(corner, size) in &piece.boxes {
+                canvas.check_work()?;
+                canvas.fill_box(corner / pixels_per_cell, (corner + size) / pixels_per_cell, id);
+            }
         }
         map.set_obstacles(&canvas.ids);
         if !draft.options.no_picture {

@@ -3,7 +3,6 @@
 use super::file::{Layer, LayerDefinition};
 use super::{Ldtk, Placed};
 use crate::import::parts::{Becomes, Hint, Part, hint_of};
-use crate::map::corner_of;
 use anyhow::{Context, Result, ensure};
 use fogwright_runtime::{CellRect, limits};
 use glam::DVec2;
@@ -23,21 +22,23 @@ impl Ldtk {
     pub(super) fn pieces(&self, levels: &[Placed]) -> Result<Vec<Piece<'_>>> {
         let mut pieces = Vec::new();
         for definition in self.definitions.layers.iter().rev() {
-            let mut own: BTreeMap<(u32, &str), Vec<(DVec2, DVec2)>> = BTreeMap::new();
+            let mut own: BTreeMap<(u32, &str), (usize, Vec<_>)> = BTreeMap::new();
             let mut grid_size = self.grid_size;
             for (level, corner) in levels {
                 let Some(layer) = level.layers().iter().find(|layer| layer.layer_def_uid == definition.uid) else {
                     continue;
                 };
                 grid_size = layer.grid_size.max(1);
-                boxes_of(layer, definition, |key, at, size| {
-                    own.entry(key).or_default().push((*corner + layer.offset() + at, size))
+                boxes_of(layer, definition, |key, at, size, count| {
+                    let (total, boxes) = own.entry(key).or_default();
+                    *total += count;
+                    boxes.push((*corner + layer.offset() + at, size));
                 })
                 .with_context(|| format!("level {}, layer {}", level.identifier, definition.identifier))?;
             }
-            let piece = |((value, entity), boxes): (_, Vec<_>)| Piece {
+            let piece = |((value, entity), (count, boxes))| Piece {
                 layer: definition,
-                part: part_of(definition, value, entity, boxes.len()),
+                part: part_of(definition, value, entity, count),
                 boxes,
                 grid_size,
             };
@@ -48,10 +49,11 @@ impl Ldtk {
 }
 
 /// Gives each box of a layer with its key: an IntGrid value, or the name of an entity, or neither for a tile.
+/// Last comes how many it stands for, since a run of one value is one box.
 fn boxes_of<'a>(
     layer: &'a Layer,
     definition: &LayerDefinition,
-    mut add: impl FnMut((u32, &'a str), DVec2, DVec2),
+    mut add: impl FnMut((u32, &'a str), DVec2, DVec2, usize),
 ) -> Result<()> {
     let square = DVec2::splat(layer.grid_size.into());
     if definition.kind == "IntGrid" {
@@ -59,14 +61,20 @@ fn boxes_of<'a>(
         let (rect, count) = (CellRect::of_size(layer.columns, layer.rows), layer.int_grid_csv.len());
         ensure!(count > 0, "it has no intGridCsv; save the project with LDtk 0.8 or newer");
         ensure!(count == rect.area(), "it has {count} values for {} x {} cells", layer.columns, layer.rows);
-        let cells = rect.cells().zip(&layer.int_grid_csv).filter(|(_, value)| **value != 0);
-        cells.for_each(|(cell, &value)| add((value, ""), corner_of(cell) * square, square));
+        let mut first = 0;
+        for run in layer.int_grid_csv.chunks(rect.columns()).flat_map(|row| row.chunk_by(u32::eq)) {
+            let at = DVec2::new((first % rect.columns()) as f64, (first / rect.columns()) as f64);
+            if run[0] != 0 {
+                add((run[0], ""), at * square, DVec2::new(run.len() as f64, 1.0) * square, run.len());
+            }
+            first += run.len();
+        }
     } else {
-        layer.tiles().for_each(|tile| add((0, ""), tile.px, square));
+        layer.tiles().for_each(|tile| add((0, ""), tile.px, square, 1));
     }
     for entity in &layer.entity_instances {
         let size = DVec2::new(entity.width, entity.height);
-        add((0, &entity.identifier), entity.px - entity.pivot * size, size);
+        add((0, &entity.identifier), entity.px - entity.pivot * size, size, 1);
     }
     Ok(())
 }

@@ -3,7 +3,7 @@
 use crate::import::Fit;
 use crate::import::draft::cells_covering;
 use crate::map::{Map, Placement, corner_of, round_to};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use fogwright_runtime::CellRect;
 use glam::DVec2;
 
@@ -34,6 +34,7 @@ impl Frame {
     }
 
     pub fn cells(self, level: &Map) -> Result<CellRect> {
+        ensure!(self.scale.min_element() > 0.0, "its place on the map has no size");
         let rect = level.settings.rect();
         cells_covering(self.point(corner_of(rect.min)), self.point(corner_of(rect.max)))
     }

@@ -18,7 +18,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub(super) fn as_new_map(level: &Level, options: &Options, progress: &Progress, report: &mut Report) -> Result<Map> {
-    let mut map = level.convert(options, progress, report)?;
+    let mut map = level.convert(None, options, progress, report)?;
     let placement = Placement::Scaled { origin: DVec2::ZERO, cells_per_unit: 1.0 / map.settings.bounds.cell_size };
     let mut source = new_source(level, options, placement);
     source.extent = [map.settings.rect().min, map.settings.rect().max];
@@ -51,7 +51,7 @@ pub(super) fn into_map(
     if fit == Fit::Stretch && kind != Kind::Gltf && kind.has_ground() && options.cell_size.is_none() {
         options.size = options.size.or(Some(map.settings.bounds.size()[0]));
     }
-    let converted = Converted { map: level.convert(&options, progress, report)?, kind };
+    let converted = Converted { map: level.convert(Some(map), &options, progress, report)?, kind };
     let placement = placement_for(fit, &converted.map, map);
     let mut map = map.clone();
     if let (Some(index), Some(before)) = (known, before) {
@@ -99,7 +99,7 @@ fn refresh(
     for (index, source) in sources.iter().enumerate() {
         let converted = match ready.take_if(|ready| ready.0 == index) {
             Some((_, converted)) => converted,
-            None => read_again(source, progress, warnings)?,
+            None => read_again(source, &map, progress, warnings)?,
         };
         make_room(&mut map, &converted, source, sources.len() == 1)?;
         levels.push(converted);
@@ -118,11 +118,12 @@ fn refresh(
     Ok(map)
 }
 
-fn read_again(source: &Source, progress: &Progress, warnings: &mut Vec<String>) -> Result<Converted> {
+fn read_again(source: &Source, onto: &Map, progress: &Progress, warnings: &mut Vec<String>) -> Result<Converted> {
     let (level, options, mut report) =
         (Level::read(Path::new(&source.path), progress)?, options_of(source)?, Report::default());
-    let map =
-        level.convert(&options, progress, &mut report).with_context(|| format!("cannot import {}", source.path))?;
+    let map = level
+        .convert(Some(onto), &options, progress, &mut report)
+        .with_context(|| format!("cannot import {}", source.path))?;
     warnings.append(&mut report.warnings);
     Ok(Converted { map, kind: level.kind(&options) })
 }

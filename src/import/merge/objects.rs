@@ -40,8 +40,10 @@ fn carry_over(object: &Object, level: &Map, map: &mut Map, frame: Frame, materia
         Role::Revealer(own) => {
             let name = level.catalog.revealer_type(own.type_id).map(|named| &named.name);
             let type_id = map.catalog.types.iter().find(|named| Some(&named.name) == name).map(|named| named.id);
-            let radius = if type_id.is_some() { own.radius } else { Some(level.senses(own).sight.radius) };
-            *own = Overrides { type_id, radius: radius.map(grown), ..*own };
+            let senses = level.senses(own);
+            let without_type = Overrides { radius: Some(senses.sight.radius), ..Overrides::of(&senses) };
+            let kept = if type_id.is_some() { *own } else { without_type };
+            *own = Overrides { type_id, radius: kept.radius.map(grown), ..kept };
         }
         _ => {}
     }

@@ -25,6 +25,7 @@ impl Tiled {
         let whole = Some(becomes).filter(|becomes| **becomes != Becomes::Auto);
         let (outline, wall) = (self.layout.outline(), Becomes::wall());
         for (place, id) in layer.tiles() {
+            canvas.check_work()?;
             let tile = self.tile_ref(id);
             let id = map.id_for(whole.or_else(|| self.mark_of(tile?, &wall)).unwrap_or(&Becomes::Nothing), None)?;
             let corner = self.layout.corner_of(place);
@@ -40,6 +41,7 @@ impl Tiled {
             }
         }
         for object in layer.objects() {
+            canvas.check_work()?;
             let mark = whole.or(object.mark.as_ref()).or_else(|| self.mark_of(object.tile?, &wall));
             match (map.id_for(mark.unwrap_or(&Becomes::Nothing), None)?, object.tile) {
                 (0, _) => {}

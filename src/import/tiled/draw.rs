@@ -17,6 +17,8 @@ impl Tiled {
         let whole = placed_at(corner_of(rect.min), corner_of(rect.max - rect.min));
         let [red, green, blue, _] = self.background.unwrap_or([0x3a, 0x3d, 0x44, 0]);
         art.fill(whole, [red, green, blue]);
+        let has_sprite =
+            |id| self.tile_ref(id).is_some_and(|tile| self.tilesets[tile.tileset].sprite(tile.id).is_some());
         for (index, layer) in self.layers.iter().enumerate().filter(|(_, layer)| layer.tint[3] > 0.0) {
             progress.report(0.4 + 0.6 * index as f32 / self.layers.len() as f32)?;
             let grid_from_pixel = grid_from_pixel * DAffine2::from_translation(layer.offset);
@@ -25,7 +27,7 @@ impl Tiled {
                     art.draw(sprite, grid_from_pixel * pixel_from_unit, layer.tint);
                 }
             };
-            let mut tiles: Vec<(Cell, u32)> = layer.tiles().collect();
+            let mut tiles: Vec<(Cell, u32)> = layer.tiles().filter(|&(_, id)| has_sprite(id)).collect();
             tiles.sort_by_key(|&(place, _)| self.layout.depth_of(place));
             for (place, tile) in tiles.into_iter().filter_map(|(place, id)| Some((place, self.tile_ref(id)?))) {
                 draw(tile, self.place_tile(tile, place));

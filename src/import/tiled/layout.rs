@@ -32,7 +32,8 @@ pub struct Layout {
 impl Layout {
     pub fn of(file: &MapFile) -> Result<Self> {
         let tile = DVec2::new(file.tilewidth, file.tileheight);
-        ensure!(tile.min_element() >= 1.0, "its tiles are {} x {} pixels", tile.x, tile.y);
+        let is_sound = tile.min_element() >= 1.0 && tile.max_element() <= 1e6;
+        ensure!(is_sound, "its tiles are {:?} x {:?} pixels, and must be from 1 to a million a side", tile.x, tile.y);
         let (axis, shifts_odd) = (usize::from(file.staggeraxis != "x"), file.staggerindex != "even");
         let orientation = match file.orientation.as_str() {
             "orthogonal" => Orientation::Orthogonal,

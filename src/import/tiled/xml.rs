@@ -10,6 +10,8 @@ const NUMBERS: &str = "width height tilewidth tileheight hexsidelength firstgid 
 const SWITCHES: [&str; 4] = ["infinite", "visible", "repeatx", "repeaty"];
 
 pub fn to_json(text: &str) -> Result<Value> {
+    // Old files name a DTD. Entities of a file's own could make it swell without bound.
+    ensure!(!text.contains("<!ENTITY"), "it declares XML entities, which Tiled does not write");
     let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
     let text = text.trim_start_matches('\u{feff}').trim_start();
     element(Document::parse_with_options(text, options).context("it is not valid XML")?.root_element(), 0)

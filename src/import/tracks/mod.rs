@@ -8,13 +8,11 @@ use crate::map::{MAX_TRACK_POINTS, PlacedTracks, Recording, TrackPoint};
 use crate::table::Table;
 use anyhow::{Result, ensure};
 use columns::{find_columns, rate_of};
-use fogwright_runtime::limits::check_count;
 use samples::{Sample, samples_of};
 use std::path::Path;
 use std::sync::Arc;
 
 pub const ENDINGS: [&str; 4] = ["csv", "tsv", "txt", "dat"];
-const MOST_BYTES: u64 = 512 << 20;
 /// What the user says of a table. A column is given by its heading or its number; one that is not given is looked for.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Choices {
@@ -48,13 +46,11 @@ fn unclear(doubt: impl Into<String>, choices: &'static [&'static str]) -> Unclea
 
 /// Its errors leave it to the caller to name the file.
 pub fn read_table(path: &Path) -> Result<Table> {
-    ensure!(path.metadata()?.len() <= MOST_BYTES, "it is past the limit of {} MB", MOST_BYTES >> 20);
-    Table::read(path)
+    Table::read(path, "track points", MAX_TRACK_POINTS)
 }
 
 /// Rows without a position are left out.
 pub fn from_table(name: &str, table: &Table, choices: &Choices) -> Result<PlacedTracks> {
-    check_count("track points", table.rows().len(), MAX_TRACK_POINTS)?;
     let columns = find_columns(table, choices)?;
     let (samples, teams) = samples_of(table.rows(), columns)?;
     ensure!(!samples.is_empty(), "no row has a position");

@@ -110,7 +110,11 @@ fn transforms_nest_and_buffers_come_from_anywhere() {
         let map = folder.map("a.gltf", "");
         assert_eq!([(5.5, 6.5), (5.5, 4.5), (4.5, 6.5)].map(|(x, z)| at(&map, x, z).1), ["Wall 2", "", ""]);
     }
+    file["nodes"][1]["mesh"] = json!(1.0);
+    folder.write("a.gltf", file.to_string());
+    assert_eq!(at(&folder.map("a.gltf", ""), 5.5, 6.5).1, "Wall 2", "a whole number may have a point");
     for (pointer, value, cause) in [
+        ("/accessors/2", json!({ "count": 60_000_000, "componentType": 5126, "type": "VEC3" }), "shorter than it says"),
         ("/buffers/0/uri", json!("lost.bin"), "its buffer lost.bin"),
         ("/nodes/2/children", json!([1, 2]), "node 2 is in its scene twice"),
         ("/nodes/1/mesh", json!(9), "mesh 9, which it does not have"),
@@ -126,4 +130,13 @@ fn transforms_nest_and_buffers_come_from_anywhere() {
     file["extensionsRequired"] = json!(["KHR_draco_mesh_compression"]);
     folder.write("a.gltf", file.to_string());
     folder.refuses("a.gltf", "", "without compression");
+}
+
+#[test]
+fn an_absurdly_tall_wall_is_still_a_wall() {
+    let mut scene = Scene::default();
+    scene.terrain("Ground", 1, 4.0, |_, _| 0.0);
+    scene.cuboid("Wall", [1.0, 0.0, 0.0], [2.0, 1e8, 4.0]);
+    let map = import(&scene, "");
+    assert!(at(&map, 1.5, 2.0).1.starts_with("Wall 1048"), "{:?}", at(&map, 1.5, 2.0));
 }

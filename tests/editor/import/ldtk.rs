@@ -55,4 +55,9 @@ fn worlds_are_laid_out_and_external_levels_are_read() {
     std::fs::remove_file(folder.path().join("a/Cave.ldtkl")).unwrap();
     folder.refuses("a.ldtk", "--level Cave", "a/Cave.ldtkl");
     assert!(folder.import("a.ldtk", "--level Line").warnings[0].contains("a/Cave.ldtkl"));
+
+    let mut worlds = worlds;
+    worlds[1]["levels"][0]["identifier"] = json!("Cave");
+    write(&folder, json!({ "worlds": worlds }));
+    assert_eq!(plan(&folder.map("a.ldtk", "--level Free/Cave")), "#", "its namesake's file is lost, and not its own");
 }

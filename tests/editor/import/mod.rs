@@ -3,7 +3,7 @@
 mod again;
 mod corpus;
 mod dialog;
-mod glb;
+pub mod glb;
 mod gltf;
 mod ldtk;
 mod pictures;

@@ -40,3 +40,21 @@ fn columns_that_cannot_be_told_apart_are_asked_for() {
     folder.write("bad.csv", "x,y,radius\n1,2,3\n4,5,-6\n");
     folder.refuses("bad.csv", "", "line 3");
 }
+
+#[test]
+fn rows_take_the_types_of_the_map_that_they_go_onto() {
+    let (folder, mut map) = (Folder::new(), flat_map(8192, 2));
+    let types = &mut map.catalog_mut().types;
+    (types[0].name, types[0].senses.sight.radius) = ("Sniper".to_owned(), 90.0);
+    types.retain(|named| named.name != "Tower");
+    map.save(&folder.path().join("a.fogmap")).unwrap();
+    // With their radii they span more than a map can.
+    folder.write("a.csv", "name,x,z,type\nWest,0.5,1.5,sniper\nEast,8191.5,1.5,Tower\n");
+    folder.run("import a.csv --into a.fogmap");
+    let map = folder.map("a.fogmap", "");
+    let senses = map.revealers().map(|(object, _)| map.senses_of(object).unwrap().sight);
+    assert_eq!(senses.map(|sight| [sight.radius, sight.eye_height]).collect::<Vec<_>>(), [[90.0, 1.8], [104.0, 9.0]]);
+    folder.run("import --again a.fogmap");
+    assert!(folder.map("a.fogmap", "") == map);
+    folder.refuses("a.csv", "", "line 2 has neither a radius nor a known revealer type");
+}

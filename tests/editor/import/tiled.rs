@@ -203,4 +203,6 @@ fn damaged_and_oversized_maps_are_refused() {
         folder.write("a.tmx", tmx(attributes, &body));
         folder.refuses("a.tmx", "", cause);
     }
+    folder.write("a.tmx", "<!DOCTYPE map [<!ENTITY more \"1,1\">]><map/>");
+    folder.refuses("a.tmx", "", "XML entities");
 }
