@@ -106,8 +106,12 @@ impl PlacedTracks {
     pub fn share_on(&self, settings: &Settings) -> f64 {
         let (points, local_from_offset) = (self.recording.points(), self.local_from_offset(settings));
         let sample = points.iter().step_by(points.len() / 2000 + 1);
-        let cell = |point: &TrackPoint| super::cell_of(local_from_offset.transform_point2(point.offset.as_dvec2()));
-        sample.clone().filter(|point| settings.bounds.rect().contains(cell(point))).count() as f64 / sample.len() as f64
+        // A point on the border is on the map, even as a 32-bit float.
+        let (half, margin) = (corner_of(settings.bounds.rect().max) / 2.0, 0.01);
+        let is_on = |point: &&TrackPoint| {
+            (local_from_offset.transform_point2(point.offset.as_dvec2()) - half).abs().cmple(half + margin).all()
+        };
+        sample.clone().filter(is_on).count() as f64 / sample.len() as f64
     }
 
     /// Puts them in the middle of a map, as large as fits.

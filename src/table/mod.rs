@@ -22,6 +22,8 @@ pub struct Table {
     lines: Vec<Line>,
     /// `None` if the table leaves it open whether `1,234` is above a thousand.
     decimal_mark: Option<char>,
+    /// The first line with a number past the header's end. Its cells may not lie under their headings.
+    shifted_line: Option<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -53,7 +55,10 @@ impl Table {
         lines.drain(..first_row);
         lines.retain(|line| !line.is_note() && Some(&line.cells) != header.as_ref());
         ensure!(!lines.is_empty(), "it has only notes and totals");
-        Ok(Self { decimal_mark: decimal_mark_of(&lines, separator), header, lines })
+        let headings = header.as_ref().map_or(usize::MAX, StringRecord::len);
+        let shifted_line =
+            lines.iter().find(|line| line.cells.iter().skip(headings).any(is_number)).map(|line| line.number);
+        Ok(Self { decimal_mark: decimal_mark_of(&lines, separator), shifted_line, header, lines })
     }
 
     pub fn has_header(&self) -> bool {
@@ -85,11 +90,14 @@ impl Table {
         let names = self.column_names();
         let headed = |heading: &str| {
             let mut found = (0..names.len()).filter(|&column| plain(&names[column]) == plain(heading));
-            match (found.next(), found.next()) {
-                (Some(first), Some(second)) => {
+            match (found.next(), found.next(), self.shifted_line) {
+                (Some(first), Some(second), _) => {
                     bail!("columns {} and {} are both headed {heading:?}", first + 1, second + 1)
                 }
-                (first, _) => Ok(first),
+                (Some(_), _, Some(line)) => bail!(
+                    "line {line} has more cells than the header; head each column, and quote any cell that holds the separator"
+                ),
+                (first, ..) => Ok(first),
             }
         };
         let Some(chosen) = chosen else {
@@ -205,6 +213,8 @@ mod tests {
             ("x\ty\n1,234\t2\n", "line 2, column x: \"1,234\" may have a decimal comma"),
             ("x,X,y\n1,2,3\n", "columns 1 and 2 are both headed \"x\""),
             ("just words\n", "no row with two numbers"),
+            ("x,y\n3,4\n1,5,2\n", "line 3 has more cells than the header"),
+            ("name x y\nTower 1 5 2\n", "line 2 has more cells than the header"),
             ("Total,1,2\n", "only notes and totals"),
         ] {
             let error = format!("{:#}", points(text).unwrap_err());

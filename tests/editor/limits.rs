@@ -75,6 +75,14 @@ fn radius() {
 }
 
 #[test]
+fn agents_and_waiting_spots() {
+    let map = fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/version-1/all.fogmap")).unwrap();
+    let map: Value = map.parse().unwrap();
+    assert_limit("a.fogmap", 500_000, |agents| changed(&map, "/catalog/crowd", |_| json!({ "agents": agents })));
+    assert_limit("a.fogmap", 1000, |spots| changed(&map, "/objects/6/site/spots", |_| json!(spots)));
+}
+
+#[test]
 fn materials_and_teams() {
     let [map, export] = own_files();
     let numbered = |list: &Value, count: usize, id: fn(usize) -> Value| {
@@ -147,4 +155,12 @@ fn the_smallest_and_thinnest_maps_without_revealers_go_through_every_command() {
         let output = program(folder.path(), "check a.fogmap --json").output().unwrap();
         assert_eq!(serde_json::from_slice::<Value>(&output.stdout).unwrap()["passed"], output.status.success());
     }
+}
+
+#[test]
+fn tracks_along_one_line_lie_on_the_map_that_is_made_for_them() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("a.csv"), "id,time,x,y\n1,0,0,1\n1,1,9,1\n").unwrap();
+    let message = fail(program(folder.path(), "heat --tracks a.csv -o heat.csv"), 0);
+    assert!(message.contains("x 1 cells") && !message.contains("off the map"), "{message}");
 }

@@ -11,6 +11,8 @@ use rayon::prelude::*;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 const BAND_ROWS: i32 = 8;
+/// Joining them a few at a time spares a second copy of the whole map.
+const BANDS_AT_ONCE: usize = 128;
 /// The cells of all triangles' bounding rectangles together.
 const MOST_WORK: usize = 1 << 31;
 /// In cells. Faces are drawn in by this much, so that one on a cell's border counts for the cell inside it.
@@ -90,15 +92,19 @@ impl Faces {
         work: impl Fn(CellRect, &mut dyn Iterator<Item = &Face>) -> Vec<T> + Sync,
     ) -> Result<Vec<T>> {
         let done = AtomicUsize::new(0);
-        let band = |(index, faces): (usize, &Vec<u32>)| {
+        let band = |index: usize, faces: &[u32]| {
             progress
                 .report(span[0] + (span[1] - span[0]) * done.fetch_add(1, Relaxed) as f32 / self.bands.len() as f32)?;
             let rows = CellRect::of_size(self.rect.max.x as u32, BAND_ROWS as u32)
                 .translate(Cell::new(0, index as i32 * BAND_ROWS));
             Ok(work(rows.intersect(self.rect), &mut faces.iter().map(|&face| &self.faces[face as usize])))
         };
-        let bands: Vec<Vec<T>> = self.bands.par_iter().enumerate().map(band).collect::<Result<_>>()?;
-        Ok(bands.into_iter().flatten().collect())
+        let mut all = Vec::with_capacity(self.rect.area());
+        for (first, some) in (0..).step_by(BANDS_AT_ONCE).zip(self.bands.chunks(BANDS_AT_ONCE)) {
+            let bands = some.par_iter().enumerate().map(|(index, faces)| band(first + index, faces));
+            all.extend(bands.collect::<Result<Vec<_>>>()?.into_iter().flatten());
+        }
+        Ok(all)
     }
 }
 

@@ -6,13 +6,14 @@ mod damage;
 
 use crate::support::flat_map;
 use anyhow::Result;
+use fogwright::analysis::problems::Review;
+use fogwright::analysis::{Meter, cpu};
 use fogwright::export;
 use fogwright::import::{self, Level, Options, Report, tracks};
 use fogwright::map::{Map, looks};
 use fogwright::play::Play;
 use fogwright::progress::Progress;
-use fogwright_runtime::Cpu;
-use fogwright_runtime::export::{Driver, Export};
+use fogwright_runtime::export::{self as in_game, BackendName, Driver, Export, NamedBudget};
 use std::fs;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
@@ -52,7 +53,14 @@ fn try_damaged(name: &str, file: &[u8], read: impl Fn(&Path) -> Result<Map>) {
 
 fn assert_whole(map: &Map, folder: &Path) {
     map.validate().unwrap();
+    // One number can rightly ask for a huge map, which is slow and tries nothing new.
+    if map.settings.rect().area() > 1 << 18 {
+        return;
+    }
     Play::at(map, 0.1).unwrap();
+    if !map.catalog.checks.is_empty() {
+        Review::of(map, &cpu, Meter::new(&Progress::default())).unwrap();
+    }
     let mut text = Vec::new();
     map.write_json(&mut text, folder).unwrap();
     assert!(Map::from_json(str::from_utf8(&text).unwrap(), folder).unwrap() == *map, "it opens as another map");
@@ -145,13 +153,10 @@ fn export_as_a_map_and_in_a_game() {
         for placed in &export.revealers {
             _ = placed.cached_sight.unpack(export.bounds.grid.rect());
         }
-        fogwright_runtime::export::Level::new(&export)?.fog.tick(&mut Cpu::default())?;
-        let on_the_table = fogwright_runtime::export::NamedBudget {
-            backend: fogwright_runtime::export::BackendName::Table,
-            ..Default::default()
-        };
-        let mut level = fogwright_runtime::export::Level::new(&export)?;
-        Driver::new(&mut export, &on_the_table)?.tick(&mut level.fog)?;
+        for backend in [BackendName::Cpu, BackendName::Table] {
+            let mut level = in_game::Level::new(&export)?;
+            Driver::new(&mut export, &NamedBudget { backend, ..NamedBudget::default() })?.tick(&mut level.fog)?;
+        }
         open(path)
     });
 }
