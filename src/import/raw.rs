@@ -66,7 +66,6 @@ impl Format for Raw {
         let side = (length / size).isqrt().max(1);
         let columns = options.raw_width.map_or(side, |width| width.max(1) as usize);
         draft.report.used.raw_width = Some(columns as u32);
-        limits::check_size(columns as u64, (length / size / columns).max(1) as u64)?;
         ensure!(
             options.raw_width.is_some() || side * side * size == length,
             "its {length} bytes are not a square of {}-bit samples; give its width (--raw-width) or its type (--raw-type)",
@@ -77,6 +76,7 @@ impl Format for Raw {
             "its {length} bytes are not whole rows of {columns} {}-bit samples",
             8 * size
         );
+        limits::check_size(columns as u64, (length / size / columns) as u64)?;
 
         let other = if order == ByteOrder::Little { ByteOrder::Big } else { ByteOrder::Little };
         let bytes = self.bytes()?;

@@ -206,3 +206,17 @@ fn damaged_and_oversized_maps_are_refused() {
     folder.write("a.tmx", "<!DOCTYPE map [<!ENTITY more \"1,1\">]><map/>");
     folder.refuses("a.tmx", "", "XML entities");
 }
+
+#[test]
+fn tiles_that_each_cover_the_whole_map_do_not_take_for_ever() {
+    let folder = Folder::new();
+    let floor = layer("Floor", &vec![["1"; 300].join(","); 300].join("/"));
+    let write = |tileset: &str| folder.write("a.tmx", tmx(r#"width="300" height="300""#, &format!("{tileset}{floor}")));
+    write(&tileset(&folder).replace("\"8\"", "\"99999\""));
+    let opened = folder.import("a.tmx", "");
+    assert!(opened.map.catalog.ground_picture.is_none() && opened.warnings[0].contains("its art is left out"));
+
+    let shape = r#"<objectgroup><object x="-9999" y="-9999" width="99999" height="99999"/></objectgroup>"#;
+    write(&format!(r#"<tileset firstgid="1" tilewidth="8" tileheight="8"><tile id="0">{shape}</tile></tileset>"#));
+    folder.refuses("a.tmx", "", "its shapes lie on top of each other");
+}
