@@ -3,11 +3,10 @@
 use super::draft::{Draft, Format, cells_covering};
 use super::shapes::bounds_of;
 use super::{Kind, Options};
-use crate::map::{Id, Map, Object, Overrides, Role, Team};
+use crate::map::{Map, Object, Overrides, Role};
 use crate::progress::Progress;
 use crate::table::{Row, Table};
 use anyhow::{Context, Result, bail, ensure};
-use fogwright_runtime::export::team_color;
 use fogwright_runtime::{Axes, limits};
 use glam::DVec2;
 use std::path::Path;
@@ -32,9 +31,7 @@ const Z_HEADINGS: [&str; 8] =
 struct Revealers(Table);
 
 pub(super) fn read(path: &Path, _: &Progress) -> Result<Box<dyn Format>> {
-    let table = Table::read(path)?;
-    limits::check_count("revealers", table.rows().len(), limits::MAX_REVEALERS)?;
-    Ok(Box::new(Revealers(table)))
+    Ok(Box::new(Revealers(Table::read(path, "revealers", limits::MAX_REVEALERS)?)))
 }
 
 impl Revealers {
@@ -111,27 +108,27 @@ impl Format for Revealers {
         let (min, max) = bounds_of(places.iter().flat_map(reach));
         let fitting = ((max - min).max_element() / 2048.0).log2().ceil().exp2().max(0.5);
         let cell_size = options.cell_size.unwrap_or(fitting);
-        let mut map =
-            Map::new(draft.world_settings(cells_covering(min / cell_size, max / cell_size)?, cell_size, axes)?);
+        let (min, mut max) = (min / cell_size, max / cell_size);
+        if draft.onto.is_some() {
+            // Only the revealers go onto the other map, so this one need not hold them.
+            max = max.min(min.floor() + f64::from(limits::MAX_SIDE_CELLS));
+        }
+        let mut map = Map::new(draft.world_settings(cells_covering(min, max)?, cell_size, axes)?);
 
         let mut objects = Vec::new();
         for (row, (place, radius)) in table.rows().zip(places) {
             let text = |column: Option<usize>| column.map(|column| row.text(column)).filter(|text| !text.is_empty());
-            let of_type = map
-                .catalog
-                .types
-                .iter()
-                .find(|named| text(type_name).is_some_and(|name| named.name.eq_ignore_ascii_case(name)));
+            let type_id = text(type_name).and_then(|name| map.type_named(name, draft.onto));
             ensure!(
-                radius.is_some() || of_type.is_some(),
-                "line {} has no radius; give one for such rows (--radius)",
+                radius.is_some() || type_id.is_some(),
+                "line {} has neither a radius nor a known revealer type; give a radius for such rows (--radius)",
                 row.line()
             );
             let overrides = Overrides {
                 radius,
                 cone_degrees: number(row, cone)?,
                 eye_height: number(row, eye)?,
-                ..Overrides::following(of_type.map(|named| named.id))
+                ..Overrides::following(type_id)
             };
             map.senses(&overrides).sight.validate(cell_size).with_context(|| format!("line {}", row.line()))?;
             let name = text(name).map_or_else(|| format!("Revealer {}", objects.len() + 1), str::to_owned);
@@ -146,17 +143,5 @@ impl Format for Revealers {
         }
         map.set_objects(objects);
         Ok(map)
-    }
-}
-
-impl Map {
-    /// Adds the team if the map lacks it.
-    pub(super) fn team_named(&mut self, name: &str) -> Id {
-        if let Some(team) = self.catalog.teams.iter().find(|team| team.name.eq_ignore_ascii_case(name)) {
-            return team.id;
-        }
-        let (id, color) = (Id::random(), team_color(self.catalog.teams.len()));
-        self.catalog_mut().teams.push(Team { id, name: name.to_owned(), color, shares_vision_with: Vec::new() });
-        id
     }
 }

@@ -3,7 +3,7 @@
 use super::{Settings, corner_of, round_to};
 use anyhow::{Result, ensure};
 use fogwright_runtime::export::grid;
-use fogwright_runtime::limits::check_count;
+use fogwright_runtime::limits::{MAX_TEAMS, check_count};
 use glam::{DAffine2, DVec2, Vec2};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -61,6 +61,7 @@ impl Eq for Recording {}
 impl Recording {
     pub fn new(middle: DVec2, teams: Vec<String>, points: Vec<TrackPoint>) -> Result<Self> {
         ensure!(!points.is_empty(), "the tracks have no point");
+        check_count("teams", teams.len(), MAX_TEAMS)?;
         let is_finite = |point: &TrackPoint| point.offset.is_finite() && (0.0..f32::INFINITY).contains(&point.time);
         ensure!(middle.is_finite() && points.iter().all(is_finite), "a position or a time is too large");
         ensure!(points.is_sorted_by_key(|point| (point.agent, point.time)), "the tracks' points are out of order");
@@ -105,8 +106,12 @@ impl PlacedTracks {
     pub fn share_on(&self, settings: &Settings) -> f64 {
         let (points, local_from_offset) = (self.recording.points(), self.local_from_offset(settings));
         let sample = points.iter().step_by(points.len() / 2000 + 1);
-        let cell = |point: &TrackPoint| super::cell_of(local_from_offset.transform_point2(point.offset.as_dvec2()));
-        sample.clone().filter(|point| settings.bounds.rect().contains(cell(point))).count() as f64 / sample.len() as f64
+        // A point on the border is on the map, even as a 32-bit float.
+        let (half, margin) = (corner_of(settings.bounds.rect().max) / 2.0, 0.01);
+        let is_on = |point: &&TrackPoint| {
+            (local_from_offset.transform_point2(point.offset.as_dvec2()) - half).abs().cmple(half + margin).all()
+        };
+        sample.clone().filter(is_on).count() as f64 / sample.len() as f64
     }
 
     /// Puts them in the middle of a map, as large as fits.
