@@ -13,3 +13,4 @@ pub mod play;
 pub mod progress;
 pub mod table;
 pub mod ui;
+pub mod words;

@@ -1,6 +1,7 @@
 //! A number for each cell, with what it means in words and in colours.
 
 use crate::map::round_to;
+use crate::words::counted;
 use fogwright_runtime::look::Rgb;
 use fogwright_runtime::{Cell, CellRect};
 
@@ -80,7 +81,7 @@ impl Legend {
             Self::Ramp { whole: Some(whole), .. } => {
                 Some(format!("{}%", round_to(percent(value.into(), (*whole).into()), 10.0)))
             }
-            Self::Ramp { .. } => Some(counted(value.into(), "cell")),
+            Self::Ramp { .. } => Some(counted(value, "cell")),
             Self::Classes(classes) => Some(classes.get(value.checked_sub(1)? as usize)?.name.clone()),
         }
     }
@@ -147,9 +148,4 @@ impl Field {
 
 pub fn percent(part: u64, whole: u64) -> f64 {
     100.0 * part as f64 / whole.max(1) as f64
-}
-
-/// "1 cell", "2 cells".
-pub fn counted(count: u64, thing: &str) -> String {
-    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }

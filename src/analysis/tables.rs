@@ -1,11 +1,12 @@
 //! The figures that go with each answer, as text.
 
 use super::fairness::Standing;
-use super::field::{Field, Legend, counted, percent};
+use super::field::{Field, Legend, percent};
 use super::over_time::{self, Stretch};
 use super::spots::{COVERED, MISSED, Spot};
 use crate::map::Map;
 use crate::map::checks::Place;
+use crate::words::counted;
 
 /// Rows of a label and one or more values.
 pub type Table = Vec<Vec<String>>;
@@ -23,7 +24,7 @@ fn share_of(field: &Field, test: impl Fn(u32) -> bool) -> String {
 }
 
 pub fn spread(field: &Field) -> Table {
-    let cells = |value: Option<u32>| counted(value.unwrap_or(0).into(), "cell");
+    let cells = |value: Option<u32>| counted(value.unwrap_or(0), "cell");
     vec![
         row("Lowest", cells(field.known().min())),
         row("Average", format!("{:.1} cells", field.mean())),

@@ -1,8 +1,8 @@
 use super::{Summary, open};
-use crate::analysis::field::counted;
 use crate::analysis::problems::{MOST_OF_A_KIND, Problem, Review};
 use crate::analysis::{Meter, cpu};
 use crate::progress::Progress;
+use crate::words::counted;
 use anyhow::{Result, anyhow};
 use serde_json::json;
 use std::io::Write;
@@ -41,8 +41,8 @@ impl Check {
             format!(
                 "{}: {}{cut}; {failed} of {} failed",
                 self.file.display(),
-                counted(problems as u64, "problem"),
-                counted(pinned as u64, "pinned check")
+                counted(problems, "problem"),
+                counted(pinned, "pinned check")
             ),
             json!({
                 "passed": passed,

@@ -12,6 +12,7 @@ mod render;
 mod sight;
 
 use crate::map::Map;
+use crate::words::counted;
 use anyhow::{Context, Result};
 use clap::{Parser, Subcommand};
 use serde_json::json;
@@ -126,7 +127,11 @@ fn written(map: &Map, path: &Path) -> Result<Summary> {
     let (columns, rows, revealers, bytes) =
         (map.settings.bounds.columns, map.settings.bounds.rows, map.revealers().count(), path.metadata()?.len());
     Ok(Summary::new(
-        format!("Wrote {}: {columns} x {rows} cells, {revealers} revealers, {bytes} bytes", path.display()),
+        format!(
+            "Wrote {}: {columns} x {rows} cells, {}, {bytes} bytes",
+            path.display(),
+            counted(revealers, "revealer")
+        ),
         json!({ "output": path.to_string_lossy(), "columns": columns, "rows": rows, "revealers": revealers, "bytes": bytes }),
     ))
 }

@@ -3,6 +3,7 @@ use crate::files;
 use crate::gpu::{Gpu, GpuSight};
 use crate::import::map_of_export;
 use crate::play::Play;
+use crate::words::counted;
 use anyhow::{Context, Result};
 use clap::ValueEnum;
 use fogwright_runtime::export::Export;
@@ -86,7 +87,7 @@ impl Sight {
 
         let (revealed, cells) = (all.count(), all.rect().area());
         let mut summary = Summary::new(
-            format!("{} revealers reveal {revealed} of {cells} cells", revealers.len()),
+            format!("{revealed} of {cells} cells are revealed, by {}", counted(revealers.len(), "revealer")),
             json!({ "backend": self.backend, "revealers": revealers.len(), "revealed": revealed, "cells": cells }),
         );
         if self.each {

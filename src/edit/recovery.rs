@@ -89,7 +89,9 @@ impl Orphan {
 
     /// As a modified document. Saving it replaces the user's own file, if it had one.
     pub fn open(&self) -> Result<Document> {
-        let map = crate::import::open(&self.slot.copy, &Default::default())?.map;
+        let copy = &self.slot.copy;
+        let map = files::read_text(copy).and_then(|text| Map::from_json(&text, &files::folder_of(copy)));
+        let map = map.with_context(|| format!("cannot open {}", copy.display()))?;
         let mut document = Document::new(map, self.note.path.clone(), &self.note.name);
         document.set_saved(None);
         Ok(document)

@@ -30,7 +30,7 @@ pub use draft::Report;
 pub use from_export::map_of_export;
 pub use merge::again;
 pub use options::{ByteOrder, Fit, Meaning, Options, SampleType, axes_parser};
-pub use parts::{Becomes, Part, counted};
+pub use parts::{Becomes, Part};
 pub use revealers::FIELDS as TABLE_FIELDS;
 
 use crate::files;

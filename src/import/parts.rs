@@ -1,5 +1,6 @@
 //! The parts of a level (layers, IntGrid values, colours, nodes), and what each becomes on the map.
 
+use crate::words::counted;
 use fogwright_runtime::look::Rgb;
 use serde::{Deserialize, Serialize};
 
@@ -74,10 +75,6 @@ impl Part {
     pub fn amount(&self) -> String {
         counted(self.count, self.unit)
     }
-}
-
-pub fn counted(count: usize, unit: &str) -> String {
-    format!("{count} {unit}{}", if count == 1 { "" } else { "s" })
 }
 
 /// The indices of the `paths` that a user means by `name`: a whole path, or failing that a group or a name within one.

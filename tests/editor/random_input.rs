@@ -8,21 +8,30 @@ use fogwright::map::{Map, samples};
 use fogwright::play::Play;
 use std::path::Path;
 
-const EVENTS: usize = 700;
+const EVENTS: usize = 1000;
+const TOOL_KEYS: [Key; 20] = {
+    use Key::*;
+    [V, V, Q, Q, B, E, F, U, P, R, H, S, I, J, D, K, A, T, W, M]
+};
 const TEXTS: [&str; 12] = ["0", "-1", "1", "2", "0,5", "7.25", "40", "361", "NaN", "", "a b", "名"];
 
 /// What undo must be able to bring back: the map after each number of steps, where a frame ended on it.
 #[derive(Default)]
-struct Witness(Vec<Option<Map>>);
+struct Witness {
+    maps: Vec<Option<Map>>,
+    /// How often the map was a new one.
+    edits: usize,
+}
 
 impl Witness {
     fn watch(&mut self, window: &Window) {
         let document = &window.app().editor.document;
         let (done, undone) = (document.done().len(), document.undone().len());
-        self.0.resize(done + undone + 1, None);
-        match &self.0[done] {
+        self.maps.resize(done + undone + 1, None);
+        match &self.maps[done] {
             Some(known) if undone > 0 => assert!(known == document.base(), "undo led to another map"),
-            _ => self.0[done] = Some(document.base().clone()),
+            Some(known) if known == document.base() => {}
+            _ => (self.maps[done], self.edits) = (Some(document.base().clone()), self.edits + 1),
         }
     }
 }
@@ -73,14 +82,17 @@ fn random_events(window: &Window, rng: &mut Rng) -> Vec<Event> {
         ]
     };
     let letters: Vec<Key> = Key::ALL.iter().copied().filter(|key| key.name().len() == 1).collect();
-    match rng.u8(..20) {
+    match rng.u8(..24) {
+        choice if choice % 3 == 0 && (window.shows("Cancel") || window.shows("Restore the defaults")) => {
+            key(Key::Escape, Modifiers::NONE).into()
+        }
         0..=5 => click(on_control),
         6 | 7 => {
             let typing =
                 [Event::Text(pick(rng, &TEXTS).to_owned())].into_iter().chain(key(Key::Enter, Modifiers::NONE));
             click(on_control).into_iter().chain(typing).collect()
         }
-        8..=11 => {
+        8..=11 | 20.. => {
             let (from, to) =
                 (if rng.u8(..6) == 0 { on_control } else { on_canvas }, point_in(rng, canvas.expand(60.0)));
             let which = pick(
@@ -88,10 +100,12 @@ fn random_events(window: &Window, rng: &mut Rng) -> Vec<Event> {
                 &[[PointerButton::Primary; 6].as_slice(), &[PointerButton::Secondary, PointerButton::Middle]].concat(),
             );
             let interruption = key(pick(rng, &[Key::Escape, Key::Z, Key::Delete, Key::Y, Key::V, Key::I]), modifiers);
+            let is_interrupted = rng.u8(..4) == 0;
+            let tool = key(pick(rng, &TOOL_KEYS), Modifiers::NONE);
             let start = [Event::PointerMoved(from), button(from, which, true), Event::PointerMoved(to)];
-            start
-                .into_iter()
-                .chain(interruption.into_iter().filter(|_| from.x as u32 % 4 == 0))
+            tool.into_iter()
+                .chain(start)
+                .chain(interruption.into_iter().filter(|_| is_interrupted))
                 .chain([button(to, which, false)])
                 .collect()
         }
@@ -172,7 +186,8 @@ fn play_at_random(seed: u64, folder: &Path) {
     play.update(&last, None, std::time::Duration::MAX).unwrap();
     let fresh = Play::at(&last, 0.0).unwrap();
     assert!((0..fresh.fog().teams()).all(|team| play.fog().visible(team) == fresh.fog().visible(team)));
-    println!("seed {seed}: {steps} steps of undo");
+    println!("{} edits, and {steps} steps of undo at the end", witness.edits);
+    assert!(witness.edits >= 5, "the input reached too little");
 }
 
 #[test]

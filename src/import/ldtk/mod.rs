@@ -6,12 +6,13 @@ mod pieces;
 
 use super::art::Sheets;
 use super::draft::{Draft, Format, cells_covering};
-use super::parts::{Becomes, counted, hint_of, named};
+use super::parts::{Becomes, hint_of, named};
 use super::shapes::{Canvas, bounds_of};
 use super::{Kind, Options, reading};
 use crate::files;
 use crate::map::Map;
 use crate::progress::Progress;
+use crate::words::counted;
 use anyhow::{Context, Result, ensure};
 use file::{Definitions, Level, Project, World};
 use glam::DVec2;

@@ -2,9 +2,10 @@
 
 use super::frame::Frame;
 use super::objects::lay_objects;
-use crate::import::{Kind, counted};
+use crate::import::Kind;
 use crate::map::{Grid, GroundPicture, Map, MapMaterial, Role, Source};
 use crate::progress::Progress;
+use crate::words::counted;
 use anyhow::Result;
 use fogwright_runtime::CellRect;
 use std::path::Path;

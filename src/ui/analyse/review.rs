@@ -3,13 +3,13 @@
 use super::rows::{self, PlaceRow};
 use super::{Analyse, Page, Slot};
 use crate::analysis::checks::Verdict;
-use crate::analysis::field::counted;
 use crate::analysis::problems::{Problem, Review};
 use crate::map::checks::{Check, Claim, Ignored, Place, ProblemKind};
 use crate::map::{Map, cells_around, centre_of};
 use crate::play::tick_at;
 use crate::ui::form::{self, Form};
 use crate::ui::{App, Command, theme};
+use crate::words::counted;
 use eframe::egui::{self, Color32, Ui};
 use glam::DVec2;
 use lucide_icons::Icon;
@@ -33,7 +33,7 @@ impl Analyse {
 
 pub fn show_badge(app: &mut App, ui: &mut Ui) {
     let Some(review) = app.analyse.review() else { return };
-    let (failed, problems) = (review.failed_checks() as u64, review.problems.len() as u64);
+    let (failed, problems) = (review.failed_checks(), review.problems.len());
     let (icon, color, text) = match (failed, problems) {
         _ if !app.analyse.reviews.is_current(&(), app.editor.map()) => {
             (Icon::CircleDashed, ui.visuals().weak_text_color(), "Not checked".to_owned())
@@ -56,7 +56,7 @@ pub fn show_coarse_warning(app: &mut App, ui: &mut Ui) {
         return;
     };
     let is_coarse = |problem: &&Problem| matches!(problem.kind, ProblemKind::CoarseBrush | ProblemKind::CoarseGap);
-    let count = review.problems.iter().filter(is_coarse).count() as u64;
+    let count = review.problems.iter().filter(is_coarse).count();
     let text = format!("At this resolution, brush or a gap changes in {}. Show where.", counted(count, "place"));
     let icon = (Icon::TriangleAlert, ui.visuals().warn_fg_color);
     if count > 0 && list_button(ui, ui.available_width(), icon, &text, false).clicked() {

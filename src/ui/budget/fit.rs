@@ -2,10 +2,10 @@
 
 use super::plots::figure;
 use crate::analysis::budget::{Backends, Report, Sweep, sweep};
-use crate::analysis::field::counted;
 use crate::gpu::{Gpu, GpuSight};
 use crate::ui::dialogs::{self, Dialog};
 use crate::ui::{App, form, theme};
+use crate::words::counted;
 use anyhow::{Result, ensure};
 use eframe::egui::{self, Align2, FontId, Pos2, Rect, Ui, vec2};
 use fogwright_runtime::Budget;
@@ -146,8 +146,8 @@ fn describe(Report { budget: named, bill, price }: &Report) -> egui::WidgetText 
     let levers = [
         (true, if fog_scale == 1 { "Full resolution".to_owned() } else { format!("1/{fog_scale} resolution") }),
         (update_interval > 1, format!("every {update_interval} ticks")),
-        (move_threshold > 0, format!("after a move of {}", counted(move_threshold.into(), "cell"))),
-        (revealers_per_tick > 0, format!("{revealers_per_tick} revealers a tick")),
+        (move_threshold > 0, format!("after a move of {}", counted(move_threshold, "cell"))),
+        (revealers_per_tick > 0, format!("{} a tick", counted(revealers_per_tick, "revealer"))),
         (cache_megabytes != Budget::default().cache_megabytes, format!("{cache_megabytes} MB of cache")),
         (
             named.backend != BackendName::Cpu,

@@ -4,6 +4,7 @@ use super::monitor::{KEPT_TICKS, Readings};
 use crate::analysis::budget::{Cost, Spread, megabytes};
 use crate::gpu::{DrawingCost, FogDrawing};
 use crate::ui::theme;
+use crate::words::counted;
 use eframe::egui::{self, Align, Layout, RichText, Ui, vec2};
 
 const ROW_HEIGHT: f32 = 19.0;
@@ -41,7 +42,10 @@ pub fn show(ui: &mut Ui, readings: &Readings, [milliseconds, most_megabytes]: [f
     ui.label(RichText::new(format!("Drawing, outside the limit; GPU timed {method}")).small().weak())
         .on_hover_text(format!("On {adapter}, at {} x {} pixels", size.x, size.y));
     DRAWING.into_iter().for_each(|stage| plot(ui, stage, 0.0, false));
-    heading(ui, &format!("Of {} revealers", readings.ticks.back().map_or(0, |(cost, _)| cost.stats.revealers)));
+    heading(
+        ui,
+        &format!("Of {}", counted(readings.ticks.back().map_or(0, |(cost, _)| cost.stats.revealers), "revealer")),
+    );
     COUNTS.into_iter().for_each(|count| plot(ui, count, 0.0, true));
     plot(ui, ("Megabytes", |(cost, _)| Some(megabytes(cost.stats.bytes))), most_megabytes, false);
 }

@@ -8,6 +8,7 @@ use super::dialogs::{self, Dialog, EnterKey};
 use super::{App, form, theme};
 use crate::edit::Document;
 use crate::map::Map;
+use crate::words::counted;
 use crate::{files, import};
 use anyhow::{Result, ensure};
 use eframe::egui::{self, Ui, vec2};
@@ -118,7 +119,7 @@ impl ImportDialog {
         let Some(Outcome { map: Ok(map), .. }) = &self.outcome else { return String::new() };
         let bounds = map.settings.bounds;
         let [width, depth] = bounds.size().map(|length| crate::map::round_to(length, 100.0));
-        let revealers = import::counted(map.revealers().count(), "revealer");
+        let revealers = counted(map.revealers().count(), "revealer");
         format!("{} x {} cells, {width} x {depth} m, {revealers}", bounds.columns, bounds.rows)
     }
 

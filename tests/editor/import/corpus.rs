@@ -1,5 +1,5 @@
 //! Real files of each format, against facts that were computed without Fogwright. They are other people's, so they
-//! are kept outside the repository, and this check runs only where they are.
+//! are kept outside the repository.
 
 use super::{ground_picture, heights, options, plan};
 use fogwright::import::{self, Opened, Options};
@@ -10,11 +10,10 @@ use serde_json::{Value, json};
 use std::path::Path;
 
 #[test]
+#[ignore = "needs the files in FOGWRIGHT_CORPUS"]
 fn every_file_agrees_with_its_facts() {
-    let corpus = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/corpus");
-    let Ok(text) = std::fs::read_to_string(corpus.join("facts.json")) else {
-        return eprintln!("skipped: there is no {}", corpus.display());
-    };
+    let corpus = std::path::PathBuf::from(std::env::var_os("FOGWRIGHT_CORPUS").expect("FOGWRIGHT_CORPUS is set"));
+    let text = std::fs::read_to_string(corpus.join("facts.json")).unwrap();
     let all: serde_json::Map<String, Value> = serde_json::from_str(&text).unwrap();
     for (name, facts) in all.iter().filter(|(_, facts)| facts["role"] == "main") {
         println!("{name}");
