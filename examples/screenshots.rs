@@ -59,7 +59,7 @@ fn tutorial() {
     window.enter("Radius", "24");
     snap("tutorial-walls", &mut window);
 
-    window.click_all(&["Line, rectangle or ellipse", "Ellipse", "Height", "Filled"]);
+    window.click_all(&["Close the first steps", "Line, rectangle or ellipse", "Wall", "Ellipse", "Height", "Filled"]);
     window.drag(&[(4, 26), (30, 46)]);
     window.press(Key::S);
     window.drag(&[(27, 36), (39, 36)]);

@@ -134,7 +134,7 @@ mod tests {
 
     #[test]
     fn the_manual_lists_every_default_key() {
-        let manual = include_str!("../../docs/editor.md");
+        let manual = concat!(include_str!("../../docs/editor.md"), include_str!("../../docs/tools.md"));
         for entry in commands::entries().filter(|entry| !entry.keys.is_empty()) {
             let key = entry.keys[0]
                 .replace("OpenBracket", "[")

@@ -1,6 +1,6 @@
 //! Seeded random input for the whole window. `FOGWRIGHT_SEEDS=10..40` runs other seeds.
 
-use crate::support::{Window, text_of};
+use crate::support::{Window, flat_map, text_of};
 use eframe::egui::{self, Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, Role, vec2};
 use egui_kittest::kittest::{NodeT, Queryable};
 use fastrand::Rng;
@@ -138,7 +138,14 @@ fn random_events(window: &Window, rng: &mut Rng) -> Vec<Event> {
 
 fn play_at_random(seed: u64, folder: &Path) {
     let (mut rng, mut witness) = (Rng::with_seed(seed), Witness::default());
-    let (file, mut map) = (folder.join("map.fogmap"), samples::ALL[seed as usize % samples::ALL.len()].open());
+    let (file, mut map) = (
+        folder.join("map.fogmap"),
+        match seed % 6 {
+            1 => flat_map(1, 8192),
+            2 => flat_map(1, 1),
+            other => samples::ALL[other.saturating_sub(2) as usize].open(),
+        },
+    );
     map.catalog_mut().crowd.agents = map.catalog.crowd.agents.min(50);
     map.save(&file).unwrap();
     let mut window = Window::sized(folder, Some(&file), [960.0, 700.0], 0.5);
@@ -192,7 +199,7 @@ fn play_at_random(seed: u64, folder: &Path) {
 
 #[test]
 fn random_input_breaks_neither_the_editor_nor_undo() {
-    let seeds = std::env::var("FOGWRIGHT_SEEDS").unwrap_or("0..2".to_owned());
+    let seeds = std::env::var("FOGWRIGHT_SEEDS").unwrap_or("0..3".to_owned());
     let (first, end) = seeds.split_once("..").unwrap();
     for seed in first.parse().unwrap()..end.parse().unwrap() {
         println!("seed {seed}");
