@@ -69,11 +69,9 @@ fn tutorial() {
     window.enter("Play time", "14");
     window.press(Key::V);
     window.press(Key::C);
-    window.key(Modifiers::COMMAND, Key::Num0);
     snap("tutorial-patrol", &mut window);
 
     window.press(Key::C);
-    window.key(Modifiers::COMMAND, Key::Num0);
     window.press(Key::Home);
     window.press(Key::M);
     window.drag(&[(27, 19), (17, 37)]);

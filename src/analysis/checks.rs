@@ -256,7 +256,10 @@ impl<'a> Trial<'a> {
                 return Ok(self.offence(lookout, 0.0, revealer, cell));
             }
         }
-        Ok(Finding { score: 100.0, offence: None, detail: "no line of sight".to_owned() })
+        // A check that holds only because its viewer is short-sighted must show that.
+        let range = self.map.senses(&self.check.viewer).sight.radius;
+        let within = eyes.stand.as_ref().map_or(String::new(), |_| format!(" within {range} m"));
+        Ok(Finding { score: 100.0, offence: None, detail: format!("no line of sight{within}") })
     }
 
     /// A cell of the stand from which some of the target is hidden.

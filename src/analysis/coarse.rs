@@ -73,7 +73,7 @@ impl Grids<'_> {
             list.add_at(
                 ProblemKind::CoarseBrush,
                 patch.first,
-                &format!("On fog {} cells wide, a patch of {name} {change}", self.scale),
+                &format!("At 1/{} resolution, a patch of {name} {change}", self.scale),
             );
         }
         Ok(())
@@ -114,7 +114,7 @@ impl Grids<'_> {
                     list.add_at(
                         ProblemKind::CoarseGap,
                         middle,
-                        &format!("On fog {} cells wide, a gap closes", self.scale),
+                        &format!("At 1/{} resolution, a gap closes", self.scale),
                     );
                 }
             }

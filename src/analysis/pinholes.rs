@@ -9,6 +9,7 @@ use anyhow::Result;
 use fogwright_runtime::export::Style;
 use fogwright_runtime::reference::reveals;
 use fogwright_runtime::{Cell, CellRect, Kind, Revealer, Terrain, limits};
+use pathfinding::directed::bfs::bfs_reach;
 use std::collections::HashSet;
 
 /// A longer way through is a corridor.
@@ -17,6 +18,9 @@ const THICKEST_WALL: usize = 3;
 const SHORTEST_WALL: usize = 3;
 /// How far from the gap sight is tried on each side.
 const SIGHT_CELLS: i32 = 3;
+
+/// In cells, as in the tip of a sharp corner.
+const LARGEST_DEAD_END: usize = 2;
 
 /// A standing viewer of unlimited range.
 pub fn standing_viewer(map: &Map) -> Revealer {
@@ -125,11 +129,17 @@ fn lets_sight_through(map: &Map, terrain: &Terrain, gap: &[Cell], wall: u8) -> R
         near.cells().map(|cell| if gap.contains(&cell) { wall } else { terrain.obstacle_at(cell) }).collect(),
     )?;
     let is_open = |cell: Cell| near.contains(cell) && filled.material_at(cell - near.min).kind != Kind::Solid;
+    let leads_on = |start: Cell| {
+        let steps = |&cell: &Cell| {
+            [[0, -1], [-1, 0], [1, 0], [0, 1]].map(|step| cell + step.into()).into_iter().filter(|&next| is_open(next))
+        };
+        is_open(start) && bfs_reach(start, steps).nth(LARGEST_DEAD_END).is_some()
+    };
     let viewer = standing_viewer(map);
     Ok(near.cells().any(|from| {
         let to = middle * 2 - from;
-        is_open(from)
-            && is_open(to)
+        leads_on(from)
+            && leads_on(to)
             && reveals(terrain, &Revealer { cell: from, ..viewer }, to)
             && !reveals(&filled, &Revealer { cell: from - near.min, ..viewer }, to - near.min)
     }))

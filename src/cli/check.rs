@@ -12,12 +12,16 @@ use std::path::PathBuf;
 pub struct Check {
     /// A map or an export
     file: PathBuf,
+    /// Try only the pinned checks, and report no problems
+    #[arg(long)]
+    pinned: bool,
 }
 
 impl Check {
     pub(super) fn run(self) -> Result<Summary> {
         let map = open(&self.file)?;
-        let review = Review::of(&map, &cpu, Meter::new(&Progress::default()))?;
+        let mut review = Review::of(&map, &cpu, Meter::new(&Progress::default()))?;
+        review.problems.retain(|_| !self.pinned);
         let checks = || map.catalog.checks.pinned.iter().zip(&review.verdicts);
         let (problems, failed, pinned) = (review.problems.len(), review.failed_checks(), review.verdicts.len());
         let passed = problems + failed == 0;
@@ -62,7 +66,8 @@ impl Check {
                 verdict.detail
             )?;
         }
-        summary.failure = (!passed).then(|| anyhow!("the check failed"));
+        summary.failure = (!passed)
+            .then(|| anyhow!("it has {} and {}", counted(problems, "problem"), counted(failed, "failed check")));
         Ok(summary)
     }
 }

@@ -85,6 +85,8 @@ pub struct Editor {
     pub marks: Marks,
     /// What was under the pointer when it last moved outside a gesture. Looking costs a pass over all objects.
     hovered: Option<Id>,
+    /// The pointer has not moved since a gesture ended.
+    has_just_ended: bool,
     tool: Tool,
     gesture: Option<Box<dyn Gesture>>,
     clipboard: Option<region::Clip>,
@@ -103,6 +105,7 @@ impl Editor {
             pointer: None,
             marks: Marks::default(),
             hovered: None,
+            has_just_ended: false,
             tool: Tool::default(),
             gesture: None,
             clipboard: None,
@@ -110,10 +113,15 @@ impl Editor {
         })
     }
 
-    /// Goes on with another document, and with the same tool, options and clipboard.
+    /// Goes on with another document, and with the same tool, brushes and clipboard.
     pub fn open(&mut self, document: Document) -> Result<()> {
         let fresh = Self::new(document)?;
-        *self = Self { tool: self.tool, options: self.options, clipboard: self.clipboard.take(), ..fresh };
+        *self = Self {
+            tool: self.tool,
+            options: self.options.for_another_map(),
+            clipboard: self.clipboard.take(),
+            ..fresh
+        };
         Ok(())
     }
 
@@ -194,7 +202,7 @@ impl Editor {
     }
 
     pub fn move_to(&mut self, pointer: Pointer) -> Result<()> {
-        self.pointer = Some(pointer);
+        self.has_just_ended &= self.pointer.replace(pointer).is_some_and(|old| old.position == pointer.position);
         self.look_under_pointer();
         self.drive(|gesture, editor| gesture.drag(editor, pointer).map(|()| Next::GoOn))
     }
@@ -299,6 +307,7 @@ impl Editor {
             Ok(Next::GoOn) => self.gesture = Some(gesture),
             Ok(Next::End) => {
                 self.document.commit();
+                self.has_just_ended = true;
                 self.look_under_pointer();
             }
             Err(_) => self.document.cancel(),

@@ -3,10 +3,10 @@
 use super::handles::snapped_degrees;
 use super::shapes::line_end;
 use super::{Editor, Gesture, Next, Pointer, Tool};
-use crate::map::{Id, Object, Overrides, Role, Site, facing_of, round_to, stock, unique_name};
+use crate::map::{Id, Map, Object, Overrides, Role, Site, cell_of, facing_of, round_to, stock, unique_name};
 use anyhow::{Context, Result};
 use fogwright_runtime::export::{Body, Shape, Timing, Waypoint};
-use fogwright_runtime::{Kind, Revealer};
+use fogwright_runtime::{Cell, CellRect, Kind, Revealer};
 use glam::DVec2;
 use std::sync::Arc;
 
@@ -30,7 +30,10 @@ impl Editor {
     pub fn ghost(&self) -> Option<Revealer> {
         let is_free =
             |&pointer: &Pointer| self.handle_at(pointer).is_none() && !self.hovered().is_some_and(Object::is_revealer);
-        let pointer = self.pointer.filter(|_| self.tool == Tool::Revealer && !self.is_mid_gesture()).filter(is_free)?;
+        let pointer = self
+            .pointer
+            .filter(|_| self.tool == Tool::Revealer && !self.is_mid_gesture() && !self.has_just_ended)
+            .filter(is_free)?;
         let senses = self.map().senses(&Overrides::following(self.revealer_type()));
         Some(self.map().revealer_at(&senses, self.options.snap(pointer.position), 0.0))
     }
@@ -45,6 +48,15 @@ impl Editor {
     }
 }
 
+/// And no rock or smoke.
+fn is_door(object: &Object) -> bool {
+    matches!(object.role, Role::Door { shape, .. } if !shape.round)
+}
+
+fn is_solid(map: &Map, cell: Cell) -> bool {
+    map.catalog.material(map.obstacles.get(cell)).is_some_and(|material| material.sight.kind == Kind::Solid)
+}
+
 pub struct Place {
     id: Id,
     object: Object,
@@ -55,9 +67,12 @@ impl Place {
     pub fn new(editor: &mut Editor, pointer: Pointer) -> Result<Self> {
         editor.ensure_editable(editor.layers.objects, "objects")?;
         let (map, start) = (editor.map(), editor.options.snap(pointer.position));
-        anyhow::ensure!(map.settings.rect().contains(crate::map::cell_of(start)), "that is off the map");
+        anyhow::ensure!(map.settings.rect().contains(cell_of(start)), "that is off the map");
         let shape = |round, size| Shape { round, size };
         let (name, role) = match editor.tool() {
+            Tool::Hider if editor.options.places_buildings => {
+                ("Building", Role::Hider(Body { height: 5.0, width: 5.0, stealthy: false, remembered: true }))
+            }
             Tool::Hider => ("Hider", Role::Hider(Body { height: 1.8, width: 1.0, stealthy: false, remembered: false })),
             Tool::Door if editor.options.places_rocks => (
                 "Rock",
@@ -98,6 +113,13 @@ impl Place {
         };
         let name = unique_name(name, map.objects.values().map(|object| object.name.as_str()));
         let mut object = Object::new(name, start, editor.team(), role);
+        if is_door(&object) {
+            // Along the wall that it is put on, or across the gap that it is put in.
+            let walls = |step: Cell| {
+                [-2, -1, 1, 2].into_iter().filter(|&far| is_solid(map, cell_of(start) + step * far)).count()
+            };
+            object.facing_degrees = if walls(Cell::new(0, 1)) > walls(Cell::new(1, 0)) { 90.0 } else { 0.0 };
+        }
         if editor.tool() == Tool::Smoke {
             object.timing = Timing { start_seconds: editor.play.seconds().floor(), duration_seconds: SMOKE_SECONDS };
         }
@@ -129,7 +151,17 @@ impl Gesture for Place {
             }
         }
         let name = format!("Place {}", object.role.name().to_lowercase());
-        editor.redo_gesture(&name, |map| _ = map.objects.insert(self.id, Arc::new(object)))
+        // On a wall, a door that cut no doorway would never open.
+        let (base, flips) = (editor.document.base(), editor.options.symmetry.flips());
+        let cuts =
+            is_door(&object) && is_solid(base, cell_of(object.position)) && editor.layers.obstacles.is_editable();
+        let doorway = if cuts { object.covered_cells(&base.settings) } else { Vec::new() };
+        editor.redo_gesture(&name, |map| {
+            let (rect, corner) = (map.settings.rect(), map.settings.corner);
+            let cells = doorway.iter().flat_map(|&cell| flips.iter().map(move |flip| flip.cell(rect, cell + corner)));
+            cells.for_each(|cell| map.obstacles.fill(CellRect::of_cell(cell), 0));
+            map.objects.insert(self.id, Arc::new(object));
+        })
     }
 }
 

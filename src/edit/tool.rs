@@ -61,7 +61,9 @@ impl Tool {
             Self::Ramp => "Drag from one height to another.",
             Self::Revealer => "Click to place a revealer, or drag to aim it.",
             Self::Hider => "Click to place a thing that shows only while it is seen.",
-            Self::Door => "Drag a door across an opening, or a rock from its middle. The game can open or destroy it.",
+            Self::Door => {
+                "Drag a door across a gap or along a wall, or a rock from its middle. The game can open or destroy it."
+            }
             Self::Smoke => "Drag from the middle of a cloud of smoke to its edge.",
             Self::Area => "Drag a box that a team always sees.",
             Self::Site => "Drag a box that the crowd goes to, or starts in.",
@@ -137,8 +139,8 @@ pub struct Options {
     pub site_kind: SiteKind,
     /// The door tool places rocks that can be destroyed.
     pub places_rocks: bool,
-    /// Not kept between runs, since painting mirrored unawares does harm.
-    #[serde(skip)]
+    pub places_buildings: bool,
+
     pub symmetry: Symmetry,
 }
 
@@ -161,12 +163,19 @@ impl Default for Options {
             team: None,
             site_kind: SiteKind::Attractor,
             places_rocks: false,
+            places_buildings: false,
             symmetry: Symmetry::Off,
         }
     }
 }
 
 impl Options {
+    /// Without what was chosen for one map, and would be a surprise in the next.
+    pub fn for_another_map(self) -> Self {
+        let Self { obstacle_brush, ground_brush, strength, line_cells, snap_cells, ramp_width, .. } = self;
+        Self { obstacle_brush, ground_brush, strength, line_cells, snap_cells, ramp_width, ..Self::default() }
+    }
+
     /// `None` for a tool without a brush.
     pub fn brush(&self, tool: Tool) -> Option<Brush> {
         match tool {

@@ -10,6 +10,7 @@ mod heat;
 mod id;
 mod lists;
 pub mod looks;
+mod merge;
 mod names;
 mod object;
 pub mod paths;

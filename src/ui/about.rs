@@ -15,8 +15,10 @@ impl Dialog for About {
         ui.label(concat!(env!("CARGO_PKG_DESCRIPTION"), "."));
         ui.label("It is under the MIT licence or the Apache License 2.0, at your choice.");
         ui.separator();
-        egui::ScrollArea::vertical().max_height(300.0).auto_shrink([false, true]).show(ui, |ui| {
-            ui.add(egui::Label::new(RichText::new(include_str!("../../NOTICE")).small()).selectable(true));
+        ui.collapsing("Licences of the fonts", |ui| {
+            egui::ScrollArea::vertical().max_height(300.0).min_scrolled_height(300.0).show(ui, |ui| {
+                ui.add(egui::Label::new(RichText::new(include_str!("../../NOTICE")).small()).selectable(true));
+            });
         });
         !dialogs::buttons(ui, |ui| ui.add(theme::primary("Close")).clicked())
     }

@@ -2,7 +2,7 @@
 
 use super::commands::Command;
 use super::file_dialog::Request;
-use super::inspector::Tab;
+use super::inspector::{PICTURE_ENDINGS, Tab};
 use super::{App, about, key_sheet, new_map, palette};
 use crate::edit::Tool;
 use crate::gpu::CameraKind;
@@ -68,6 +68,12 @@ impl App {
                 })
             }
             Command::Import => self.ask_to_import(),
+            Command::Trace => {
+                self.ask_for_path(Request::open("Choose a picture to trace over", &PICTURE_ENDINGS), |app, path| {
+                    app.trace_over(&path);
+                    Ok(())
+                })
+            }
             Command::ImportAgain => self.import_again()?,
             Command::Save | Command::SaveAs => self.save(command == Command::SaveAs, Box::new(|_| Ok(())))?,
             Command::Export => self.dialogs.push(Box::new(super::export_dialog::ExportDialog::default())),

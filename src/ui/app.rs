@@ -70,7 +70,7 @@ impl App {
             Some(_) => Document::new(Map::new(Settings::new(128, 128, 1.0)), None, "Untitled"),
             None => Document::new(samples::ALL[0].open(), None, samples::ALL[0].name),
         })?;
-        editor.options = preferences.options;
+        editor.options = preferences.options.for_another_map();
         let recovery_folder = setup.data_folder.join("recovery");
         let mut app = Self {
             preview: Preview::new(

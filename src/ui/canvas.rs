@@ -5,7 +5,8 @@ use super::pointer::Hand;
 use super::preview::Pane;
 use super::{App, gizmos, inspector, menus, minimap, pen, status, theme};
 
-use crate::gpu::{Guides, HeatLayer, Projection, Shot, Shows};
+use crate::edit::Tool;
+use crate::gpu::{Camera, Guides, HeatLayer, Projection, Shot, Shows};
 use crate::map::{Id, looks};
 use anyhow::Result;
 use eframe::egui::{self, Color32, CursorIcon, Pos2, Rect, Ui, pos2};
@@ -15,6 +16,8 @@ use glam::{DVec2, UVec2};
 pub struct Canvas {
     pub rect: Rect,
     pub wants_fit: bool,
+    /// The camera as it was last fitted.
+    fitted: Option<Camera>,
     pub shows_fog: bool,
     /// The part of the fog's texture that is shown in place of the picture.
     pub channel: Option<Shows>,
@@ -36,6 +39,7 @@ impl Default for Canvas {
         Self {
             rect: Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)),
             wants_fit: true,
+            fitted: None,
             shows_fog: true,
             channel: None,
             team: None,
@@ -91,9 +95,13 @@ impl App {
 pub fn show(app: &mut App, ui: &mut Ui) {
     let rect = egui::emath::GuiRounding::round_to_pixels(ui.max_rect(), ui.pixels_per_point());
     let response = super::form::surface(ui, rect, "Canvas");
-    app.canvas.rect = rect;
-    if std::mem::take(&mut app.canvas.wants_fit) {
-        app.preferences.camera.fit(app.editor.map(), app.canvas.size(), 0.04);
+    let (canvas, camera) = (&mut app.canvas, &mut app.preferences.camera);
+    // A map that was shown whole stays whole when the canvas or the kind of camera changes.
+    let is_resized = std::mem::replace(&mut canvas.rect, rect) != rect;
+    let fitted = canvas.fitted.filter(|fitted| (fitted.target, fitted.span) == (camera.target, camera.span));
+    if std::mem::take(&mut canvas.wants_fit) || fitted.is_some_and(|fitted| is_resized || fitted.kind != camera.kind) {
+        camera.fit(app.editor.map(), canvas.size(), 0.04);
+        canvas.fitted = Some(*camera);
     }
     let seconds = f64::from(ui.input(|input| input.stable_dt));
     let outcome = app.take_canvas_input(ui, &response, seconds);
@@ -117,8 +125,9 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     let units = if app.editor.layers.objects.hidden { Default::default() } else { app.preview.units.clone() };
     let has_fog = app.canvas.shows_fog && app.editor.map().has_fog();
     // The look is judged as it is.
-    let thin_fog =
-        app.preferences.thins_fog && app.editor.tool().paints() && app.preferences.tab != inspector::Tab::Look;
+    let thin_fog = app.preferences.thins_fog
+        && !matches!(app.editor.tool(), Tool::Select | Tool::Walk)
+        && app.preferences.tab != inspector::Tab::Look;
     let shot = Shot {
         seconds: app.clock.seconds(&app.editor.play),
         shows: if has_fog { Shows::Fogged } else { Shows::Unfogged },

@@ -10,6 +10,7 @@ pub enum Command {
     Open,
     Import,
     ImportAgain,
+    Trace,
     Save,
     SaveAs,
     Export,
@@ -97,6 +98,7 @@ pub const TABLE: &[(Option<Menu>, &[Entry])] = &[
     (Some(Menu::File), &[
         entry(Command::Import, "Import…", Icon::Import, &["Ctrl+I"]),
         entry(Command::ImportAgain, "Import again", Icon::RefreshCw, &["Ctrl+Shift+I"]),
+        entry(Command::Trace, "Trace over a picture…", Icon::Image, &[]),
     ]),
     (Some(Menu::File), &[
         entry(Command::Save, "Save", Icon::Save, &["Ctrl+S"]),
@@ -141,7 +143,7 @@ pub const TABLE: &[(Option<Menu>, &[Entry])] = &[
     ]),
     (Some(Menu::Tools), &[
         entry(Command::Tool(Tool::Revealer), "Place revealer", Icon::Eye, &["I"]),
-        entry(Command::Tool(Tool::Hider), "Place hider", Icon::Ghost, &["J"]),
+        entry(Command::Tool(Tool::Hider), "Place hider or building", Icon::Ghost, &["J"]),
         entry(Command::Tool(Tool::Door), "Place door or rock", Icon::DoorClosed, &["D"]),
         entry(Command::Tool(Tool::Smoke), "Place smoke", Icon::Cloud, &["K"]),
         entry(Command::Tool(Tool::Area), "Place always-visible area", Icon::ScanEye, &["A"]),
@@ -160,7 +162,7 @@ pub const TABLE: &[(Option<Menu>, &[Entry])] = &[
     ]),
     (Some(Menu::View), &[
         entry(Command::ShowFog, "Fog", Icon::CloudFog, &["O"]),
-        entry(Command::ThinFog, "Thin the fog while painting", Icon::Blend, &["Shift+O"]),
+        entry(Command::ThinFog, "Thin the fog while editing", Icon::Blend, &["Shift+O"]),
         entry(Command::ShowRanges, "Ranges and patrols", Icon::Radar, &["Ctrl+R"]),
         entry(Command::ShowGrid, "Grid", Icon::Grid3x3, &["Ctrl+G"]),
         entry(Command::ShowContours, "Contours", Icon::Fingerprint, &[]),

@@ -103,7 +103,5 @@ impl Dialog for Question {
 
 /// An error's whole chain of causes, as a sentence.
 pub fn sentence(error: &anyhow::Error) -> String {
-    let text = format!("{error:#}");
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
+    crate::words::capitalised(&format!("{error:#}."))
 }

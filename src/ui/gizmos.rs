@@ -82,13 +82,18 @@ fn objects(app: &App, pen: &Pen, units: &[Unit]) {
             continue;
         }
         pen.shape(app, id, object, theme::SELECTED);
-        // The handles stay where the unit was placed, while it walks.
-        pen.line(&range(map, object, pose), Stroke::new(1.0, theme::SELECTED));
+        pen.strong_line(&range(map, object, pose), theme::SELECTED);
         let spots = object.site().filter(|site| site.kind != SiteKind::Spawn).map_or(0, |site| site.spots);
         map.points_in(object, spots)
             .into_iter()
             .for_each(|spot| pen.ring(spot, 3.5, Stroke::new(1.0, theme::SELECTED)));
-        pen.strong_line(&range(map, object, Pose::of(object)), theme::SELECTED);
+        if pose != Pose::of(object) && !handles.is_empty() {
+            // The handles stay as the unit was placed, while it walks.
+            pen.dashes(&range(map, object, Pose::of(object)), Stroke::new(1.0, theme::SELECTED.gamma_multiply(0.4)));
+        }
+        if editor.selection.len() == 1 {
+            number_waypoints(pen, object);
+        }
         pen.dashes(&route(object), Stroke::new(1.5, theme::SELECTED));
         if object.is_unit() {
             pen.ring(pose.position, 11.0, Stroke::new(2.0, theme::SELECTED));
@@ -111,6 +116,15 @@ fn objects(app: &App, pen: &Pen, units: &[Unit]) {
             pen.line(&[object.position, point], Stroke::new(1.0, theme::SELECTED));
         }
         pen.handle(handle, point, hovered == Some(handle));
+    }
+}
+
+fn number_waypoints(pen: &Pen, object: &Object) {
+    let stops = (1..).zip(object.waypoints().zip(&object.patrol.waypoints)).skip(1).take(MOST_OBJECTS);
+    for (number, (point, waypoint)) in stops {
+        let wait = if waypoint.wait_seconds > 0.0 { format!(": {} s", waypoint.wait_seconds) } else { String::new() };
+        let at = pen.at(point).map(|at| at + egui::vec2(14.0, -10.0));
+        at.into_iter().for_each(|at| caption(pen.painter, at, egui::Align2::LEFT_BOTTOM, &format!("{number}{wait}")));
     }
 }
 

@@ -14,19 +14,11 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         for menu in Menu::ALL {
             ui.menu_button(format!("{menu:?}"), |ui| {
                 ui.set_min_width(230.0);
-                for (index, group) in commands::groups_of(menu).enumerate() {
-                    if index > 0 {
-                        ui.separator();
-                    }
-                    group.iter().for_each(|entry| item(app, ui, entry));
-                    if menu == Menu::File && index == 0 {
-                        recent_files(app, ui);
-                        sample_maps(app, ui);
-                    }
-                }
-                if menu == Menu::View {
-                    settings(app, ui);
-                }
+                let height = ui.ctx().content_rect().height() - 50.0;
+                egui::ScrollArea::vertical()
+                    .max_height(height)
+                    .min_scrolled_height(height)
+                    .show(ui, |ui| items(app, ui, menu));
             });
         }
         ui.separator();
@@ -47,6 +39,22 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     });
 }
 
+fn items(app: &mut App, ui: &mut Ui, menu: Menu) {
+    for (index, group) in commands::groups_of(menu).enumerate() {
+        if index > 0 {
+            ui.separator();
+        }
+        group.iter().for_each(|entry| item(app, ui, entry));
+        if menu == Menu::File && index == 0 {
+            recent_files(app, ui);
+            sample_maps(app, ui);
+        }
+    }
+    if menu == Menu::View {
+        settings(app, ui);
+    }
+}
+
 fn item(app: &mut App, ui: &mut Ui, entry: &Entry) {
     let document = &app.editor.document;
     let step = match entry.command {
@@ -55,8 +63,10 @@ fn item(app: &mut App, ui: &mut Ui, entry: &Entry) {
         _ => None,
     };
     let label = step.map_or_else(|| entry.label.to_owned(), |step| format!("{}: {step}", entry.label));
-    let button =
-        egui::Button::selectable(app.is_on(entry.command) == Some(true), (theme::icon(entry.icon), label.as_str()));
+    let button = egui::Button::new((
+        theme::icon(if app.is_on(entry.command) == Some(true) { Icon::Check } else { entry.icon }),
+        label.as_str(),
+    ));
     let is_enabled = app.is_enabled(entry.command);
     let response =
         ui.add_enabled(is_enabled, button.shortcut_text(app.preferences.keymap.text(ui.ctx(), entry.command)));

@@ -31,7 +31,7 @@ pub struct Preferences {
     pub camera: Camera,
     pub guides: Guides,
     pub ranges: bool,
-    /// While a tool that paints is in hand.
+    /// With any tool but Select and Walk.
     pub thins_fog: bool,
     pub first_steps: FirstSteps,
     pub minimap: bool,

@@ -10,6 +10,7 @@ use crate::edit::watch::version_of;
 use crate::map::samples::Sample;
 use crate::map::{Map, looks};
 use crate::progress::Progress;
+use crate::words::counted;
 use crate::{files, import};
 use anyhow::Result;
 use std::path::{Path, PathBuf};
@@ -169,33 +170,44 @@ impl App {
                 if known.as_ref() == Some(&theirs) || theirs == *app.editor.map() {
                     Ok(())
                 } else if was_modified {
-                    let text = format!(
-                        "“{}” differs on disk, and has changes here that are not saved. Undo takes a reload back.",
-                        app.editor.document.name()
-                    );
-                    app.ask(
-                        Question::new("The file changed on disk", text)
-                            .dismiss("Keep mine")
-                            .answer("Reload", |app| app.reload(theirs)),
-                    );
+                    app.ask_about_both_changes(known, theirs);
                     Ok(())
                 } else {
-                    app.reload(theirs)
+                    app.reload("Reload from disk", theirs)
                 }
             },
         );
     }
 
-    fn reload(&mut self, theirs: Map) -> Result<()> {
+    fn ask_about_both_changes(&mut self, base: Option<Map>, theirs: Map) {
+        let merged = base.and_then(|base| self.editor.map().merged(&theirs, &base));
+        let text = format!(
+            "“{}” has changes on disk, and others here that are not saved. {} If you keep yours, the next save replaces \
+             those on disk. Undo takes a merge or a reload back.",
+            self.editor.document.name(),
+            if merged.is_some() { "They do not touch." } else { "They cannot be merged." }
+        );
+        let mut question = Question::new("The file changed on disk", text);
+        if let Some(merged) = merged {
+            question = question.answer("Merge both", |app| app.reload("Merge from disk", merged));
+        }
+        self.ask(question.dismiss("Keep mine").answer("Reload", |app| app.reload("Reload from disk", theirs)));
+    }
+
+    fn reload(&mut self, step: &str, theirs: Map) -> Result<()> {
         self.finish_edits()?;
-        self.editor.document.apply("Reload from disk", |map| *map = theirs)?;
+        self.editor.document.apply(step, |map| *map = theirs)?;
         self.notify("Reloaded the file, which changed on disk");
         self.finish_edits()
     }
 
     pub(super) fn offer_recovery(&mut self, orphan: Orphan) {
         let minutes = orphan.written.elapsed().unwrap_or_default().as_secs() / 60;
-        let age = if minutes < 120 { format!("{minutes} min") } else { format!("{} hours", minutes / 60) };
+        let age = match minutes {
+            0 => "a moment".to_owned(),
+            1..120 => counted(minutes, "minute"),
+            _ => counted(minutes / 60, "hour"),
+        };
         let of = orphan
             .note
             .path

@@ -210,8 +210,8 @@ fn a_moba_map() {
     assert!(sees(&window, 1, (48, 8)) && named(&window, "Ward").1.team == window.map().catalog.teams[1].id);
 
     window.press(Key::J);
+    window.click("Buildings");
     window.drag(&[(30, 5)]);
-    window.click("Building");
     window.press(Key::T);
     window.draw_through(&[(8, 8), (88, 8)]);
     let shown = |window: &Window, team| window.app().editor.play.units(Some(team));
@@ -263,10 +263,9 @@ fn a_stealth_level() {
     window.drag(&[(58, 42), (64, 42)]);
     window.click("Low cover");
     window.drag(&[(22, 27), (22, 33)]);
-    window.press(Key::E);
-    window.drag(&[(38, 18), (42, 18)]);
+
     window.press(Key::D);
-    window.drag(&[(36, 18), (44, 18)]);
+    window.drag(&[(37, 18), (43, 18)]);
 
     window.click_all(&["Place revealer", "Guard"]);
     window.drag(&[(14, 30), (24, 30)]);
@@ -303,15 +302,12 @@ fn a_stealth_level() {
     window.click_all(&["Analyse tab", "Patrols page"]);
     window.wait_for("Blind spot");
 
-    window.press(Key::M);
-    window.drag(&[(40, 50), (40, 10)]);
-    window.click_all(&["Pin: never seen", "Pick target"]);
+    window.press(Key::F8);
+    window.click("Pin a check");
     window.drag(&[(33, 7), (47, 12)]);
-    window.click("Pick watcher");
     window.drag(&[(0, 46), (79, 59)]);
     window.enter("Name", "The vault is never seen from the street");
-    window.enter("Range", "40");
-    window.wait_for("Holds");
+    window.wait_for("Holds: no line of sight within 50 m");
     assert!(matches!(window.map().catalog.checks.pinned[0].claim, Claim::NeverSeenFrom(_)));
     window.key(CTRL, Key::S);
     window.choose(&folder.path().join("vault.fogmap"));
@@ -341,4 +337,5 @@ fn a_stealth_level() {
     let mut check = program(folder.path(), "check vault.fogmap");
     assert!(String::from_utf8(check.output().unwrap().stdout).unwrap().contains("never seen from the street"));
     fail(check, 1);
+    assert!(fail(program(folder.path(), "check vault.fogmap --pinned"), 1).contains("0 problems and 1 failed check"));
 }

@@ -310,3 +310,35 @@ fn long_figures_have_no_gap_where_their_pieces_meet() {
     let held = [(370, 200), (100, 300), (399, 0), (200, 12)].map(|(x, y)| editor.map().obstacles.get(Cell::new(x, y)));
     assert_eq!(held, [stock::WATER, 0, 0, stock::WATER]);
 }
+
+#[test]
+fn a_door_follows_its_wall_and_cuts_a_doorway_only_there() {
+    let mut editor = blank();
+    drag(&mut editor, Tool::Brush, &[(5, 1), (5, 9)]);
+    drag(&mut editor, Tool::Door, &[(5, 5)]);
+    assert_eq!(walls(&editor), [1, 2, 3, 7, 8, 9].map(|y| (5, y)));
+    drag(&mut editor, Tool::Door, &[(5, 3), (5, 7)]);
+    assert_eq!(walls(&editor).len(), 6);
+}
+
+#[test]
+fn another_map_starts_without_symmetry_or_the_last_material() {
+    let mut editor = blank();
+    (editor.options.symmetry, editor.options.material) = (Symmetry::HalfTurn, stock::BRUSH);
+    editor.open(fogwright::edit::Document::new(flat_map(40, 30), None, "Next")).unwrap();
+    drag(&mut editor, Tool::Brush, &[(5, 5)]);
+    assert!(walls(&editor) == [(5, 5)] && editor.map().obstacles.get(Cell::new(5, 5)) == stock::WALL);
+}
+
+#[test]
+fn the_tip_of_a_sharp_corner_is_no_pinhole() {
+    let mut editor = blank();
+    drag(&mut editor, Tool::Shape, &[(2, 2), (30, 25)]);
+    editor.options.form = Form::Line;
+    drag(&mut editor, Tool::Shape, &[(2, 18), (18, 2)]);
+    let progress = Default::default();
+    assert_eq!(
+        fogwright::analysis::problems::find(editor.map(), fogwright::analysis::Meter::new(&progress)).unwrap(),
+        []
+    );
+}

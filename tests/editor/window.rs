@@ -332,3 +332,27 @@ fn a_long_bake_holds_up_no_save() {
     window.click("Stop");
     assert!(!folder.path().join("out.fog.json").exists());
 }
+
+#[test]
+fn unsaved_work_merges_with_a_change_on_disk_unless_they_touch() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, mut theirs) = (folder.path().join("map.fogmap"), lit_field());
+    let mut window = Window::on(folder.path(), &theirs);
+    paint_a_wall(&mut window);
+    theirs.obstacles.fill(rect(28, 19, 3, 3), stock::TREE);
+    theirs.catalog_mut().teams[1].name = "Raiders".to_owned();
+    add_revealer(&mut theirs, 1, point(50, 5), 4.0);
+    theirs.save(&path).unwrap();
+    window.wait_for("The file changed on disk");
+    window.press(Key::Enter);
+    let map = window.map();
+    assert!(has_wall(map) && map.obstacles.get(Cell::new(29, 20)) == stock::TREE);
+    assert!(
+        map.objects == theirs.objects && map.catalog == theirs.catalog && window.app().editor.document.is_modified()
+    );
+
+    theirs.obstacles.fill(rect(25, 20, 1, 1), stock::TREE);
+    theirs.save(&path).unwrap();
+    window.wait_for("They cannot be merged");
+    assert!(!window.shows("Merge both"));
+}

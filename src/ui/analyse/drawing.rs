@@ -1,6 +1,6 @@
 //! What the analyses draw over the canvas and the timeline.
 
-use super::{Page, legend, probe, review};
+use super::{Page, Slot, legend, probe, review};
 use crate::analysis::probe::{Outcome, Probe};
 use crate::edit::outline;
 use crate::map::checks::Place;
@@ -31,11 +31,12 @@ pub fn draw(app: &mut App, ui: &Ui) {
         Page::Route => easel.route(),
         _ => {}
     }
-    if app.analyse.picking.is_some() {
-        let text = if app.analyse.page == Page::BestSpots {
-            "Drag a box around the area to cover"
-        } else {
-            "Click a point or a unit, or drag a box"
+    if let Some(slot) = app.analyse.picking {
+        let text = match slot {
+            Slot::SpotsArea => "Drag a box around the area to cover",
+            Slot::SeenFrom => "Click a point or a unit, or drag a box",
+            Slot::Target | Slot::TargetThenWatcher => "What is looked at? Click a point or a unit, or drag a box",
+            Slot::Watcher => "From where? Click a point or a unit, or drag a box. Escape keeps the watcher.",
         };
         caption(&painter, app.canvas.rect.center_top() + vec2(0.0, 16.0), Align2::CENTER_TOP, text);
     }

@@ -56,6 +56,8 @@ enum Slot {
     /// Of the check that is open.
     Watcher,
     Target,
+    /// For a new check.
+    TargetThenWatcher,
 }
 
 /// What the pages' controls are set to.
@@ -82,6 +84,8 @@ pub struct Analyse {
     choices: Choices,
     picking: Option<Slot>,
     open_check: Option<usize>,
+    /// The route follows the selection, until another unit is chosen on its page.
+    selected_walker: Option<Id>,
     /// Questions are asked with their page, so that one page never shows another's answer.
     answers: Worker<(Page, Question), Answer>,
     question: Option<(Page, Question)>,
@@ -138,7 +142,7 @@ impl Choices {
 impl Analyse {
     pub fn for_map(map: &Map) -> Self {
         let viewer = Overrides::following(map.catalog.types.first().map(|named| named.id));
-        Self { choices: Choices { viewer, spots: 3, ..Choices::default() }, ..Self::default() }
+        Self { choices: Choices { viewer, spots: 3, beyond_team: true, ..Choices::default() }, ..Self::default() }
     }
 
     pub fn overlay(&self) -> Option<&Overlay> {
@@ -171,10 +175,8 @@ impl App {
         let analyse = &mut self.analyse;
         (self.preferences.tab, analyse.page, analyse.choices.seconds) = (Tab::Analyse, page, None);
         analyse.answers.set_stopped(false);
-        if let Some((id, _)) = self.editor.selected().find(|(_, object)| walks(object)) {
-            analyse.choices.unit = Some(id);
-        }
-        if page == Page::BestSpots && self.editor.tool() == Tool::Revealer {
+        analyse.selected_walker = None;
+        if page == Page::BestSpots {
             // The best spots are for what was being placed.
             analyse.choices.viewer = Overrides::following(self.editor.revealer_type());
             analyse.choices.team = Some(self.editor.team());
@@ -207,15 +209,16 @@ impl App {
         match (slot, self.analyse.open_check) {
             (Slot::SeenFrom, _) => self.analyse.choices.seen_place = Some(place),
             (Slot::SpotsArea, _) => self.analyse.choices.spots_area = Some(place),
-            (Slot::Watcher | Slot::Target, open) => {
+            (Slot::Watcher | Slot::Target | Slot::TargetThenWatcher, open) => {
                 self.edit("Change check", |map| {
                     let Some(check) = open.and_then(|index| map.catalog_mut().checks.pinned.get_mut(index)) else {
                         return;
                     };
-                    let picked = if slot == Slot::Target { Some(&mut check.target) } else { check.claim.watcher_mut() };
+                    let picked =
+                        if slot != Slot::Watcher { Some(&mut check.target) } else { check.claim.watcher_mut() };
                     picked.into_iter().for_each(|picked| *picked = place);
                 });
-                self.start_picking(None);
+                self.start_picking((slot == Slot::TargetThenWatcher).then_some(Slot::Watcher));
             }
         }
     }
@@ -226,6 +229,12 @@ impl App {
         let (analyse, map) = (&mut self.analyse, self.editor.map());
         let is_quiet = self.editor.document.base() == map;
         analyse.choices.viewer.type_id.take_if(|&mut id| map.catalog.revealer_type(Some(id)).is_none());
+        if analyse.page == Page::Route {
+            let walker = self.editor.selected().find(|(_, object)| walks(object)).map(|(id, _)| id);
+            if std::mem::replace(&mut analyse.selected_walker, walker) != walker {
+                analyse.choices.unit = walker.or(analyse.choices.unit);
+            }
+        }
         analyse.question = analyse.choices.question(analyse.page, map).map(|question| (analyse.page, question));
 
         let has_news = analyse.answers.poll(analyse.question.as_ref().map(|question| (question, map)));

@@ -65,6 +65,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         {
             if ui.button(label).on_hover_text("Save this as a check in the map").clicked() {
                 review::pin(app, claim, to);
+                app.commands.push(Command::Analyse(super::Page::Problems));
             }
         }
     });

@@ -9,7 +9,7 @@ use crate::map::{Map, cells_around, centre_of};
 use crate::play::tick_at;
 use crate::ui::form::{self, Form};
 use crate::ui::{App, Command, theme};
-use crate::words::counted;
+use crate::words::{capitalised, counted};
 use eframe::egui::{self, Color32, Ui};
 use glam::DVec2;
 use lucide_icons::Icon;
@@ -17,6 +17,8 @@ use lucide_icons::Icon;
 pub const MOST_SHOWN: usize = 100;
 /// Going to a problem zooms in until no more than this many cells show from top to bottom.
 const CLOSE_SPAN: f64 = 70.0;
+
+const FARTHEST_CHECK_CELLS: f64 = 512.0;
 
 impl Analyse {
     /// The latest, which may be out of date.
@@ -66,12 +68,17 @@ pub fn show_coarse_warning(app: &mut App, ui: &mut Ui) {
 
 /// Adds a check, and opens it.
 pub fn pin(app: &mut App, claim: Claim, target: Place) {
-    let (viewer, pinned) = (app.analyse.choices.viewer, &app.editor.map().catalog.checks.pinned);
-    app.analyse.open_check = Some(pinned.len());
+    let (mut viewer, map) = (app.analyse.choices.viewer, app.editor.map());
+    if matches!(claim, Claim::NeverSeenFrom(_)) {
+        // With a short range it would hold without any wall.
+        let bounds = map.settings.bounds;
+        let across = DVec2::from(bounds.size()).length().ceil().min(FARTHEST_CHECK_CELLS * bounds.cell_size);
+        viewer.radius = Some(across.max(map.senses(&viewer).sight.radius));
+    }
+    app.analyse.open_check = Some(map.catalog.checks.pinned.len());
     app.edit("Pin check", |map| {
         map.catalog_mut().checks.pinned.push(Check { name: String::new(), claim, target, viewer, doors_open: false })
     });
-    app.commands.push(Command::Analyse(Page::Problems));
 }
 
 pub fn show(app: &mut App, ui: &mut Ui) {
@@ -96,6 +103,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
             Claim::NeverSeenFrom(Place::Team(choices.team(map))),
             choices.seen_place.unwrap_or(Place::area(middle)),
         );
+        app.start_picking(Some(Slot::TargetThenWatcher));
     }
     ui.separator();
     theme::heading(ui, "Problems");
@@ -138,7 +146,8 @@ fn show_check(app: &mut App, ui: &mut Ui, index: usize, check: Check, is_stale: 
         None => (Icon::CircleDashed, ui.visuals().weak_text_color()),
     };
     let is_open = app.analyse.open_check == Some(index);
-    if list_button(ui, ui.available_width(), (icon, color), &check.title(app.editor.map()), is_open).clicked() {
+    let title = capitalised(&check.title(app.editor.map()));
+    if list_button(ui, ui.available_width(), (icon, color), &title, is_open).clicked() {
         app.analyse.open_check = (!is_open).then_some(index);
         if let Some((verdict, probe)) =
             verdict.as_ref().filter(|_| !is_open).and_then(|verdict| Some((verdict, verdict.offence?)))

@@ -78,6 +78,9 @@ pub fn show(app: &mut App, ui: &mut Ui) {
             }
         }
     });
+    if catalog.crowd.agents > 0 && catalog.crowd.revealer_type.is_none() {
+        ui.colored_label(ui.visuals().warn_fg_color, "These agents see nothing, so they cost no sight.");
+    }
     section(ui, "Levers", true, |ui| app.edit_part(ui, app.editor.map().catalog.budget().clone(), levers, store));
     super::analyse::show_coarse_warning(app, ui);
     verdict(app, ui);

@@ -27,7 +27,7 @@ pub fn load_rows(form: &mut Form, catalog: &Catalog, crowd: &mut CrowdSettings) 
     form.slider_within("Agents", &mut crowd.agents, 0..=2000, 0..=MAX_AGENTS, "");
     let types = catalog.types.iter().map(|named| (Some(named.id), named.name.as_str()));
     form.dropdown(
-        "They see as",
+        "Agents' sight",
         &mut crowd.revealer_type,
         &[(None, "Nothing")].into_iter().chain(types).collect::<Vec<_>>(),
     )

@@ -115,7 +115,7 @@ fn picture(form: &mut Form, options: &mut Options, used: &Options, kind: Kind) {
             form.switch("Invert", &mut options.invert).on_hover_text("Bright pixels are the walls");
         }
     } else {
-        let range = used.height_range.unwrap_or([0.0, 1.0]);
+        let range = used.height_range.unwrap_or([0.0, 1.0]).map(|height| round_to(height, 100.0));
         if optional(&mut options.height_range, range, |range| {
             form.numbers("Heights", range, &["from", "to"], -1e6..=1e6, 0.5)
         }) {

@@ -7,7 +7,7 @@ mod object;
 mod settings;
 mod tool;
 
-pub use settings::AXES;
+pub use settings::{AXES, PICTURE_ENDINGS};
 
 use super::App;
 use super::form::{self, Form};

@@ -13,6 +13,7 @@ use glam::DVec2;
 use lucide_icons::Icon;
 
 const FAR: f64 = 1e9;
+const POINT_FIELD: [f32; 2] = [54.0, 22.0];
 
 pub fn show(app: &mut App, ui: &mut Ui) {
     let map = app.editor.map().clone();
@@ -23,10 +24,12 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     let (mut senses, mut draws_patrol, mut shares) = (old_senses, false, None);
     let changed = ui.push_id(id, |ui| {
         form::show(ui, |form| {
-            placement(form, &map, &mut after);
-            role(form, &map, &mut after, &mut senses);
-            if count == 1 {
-                shares = type_buttons(form, &after);
+            // With the patrol tool the route's rows are wanted, and they come last.
+            form.text("Name", &mut after.name);
+            if app.editor.tool() != Tool::Patrol {
+                placement(form, &map, &mut after);
+                role(form, &map, &mut after, &mut senses);
+                shares = (count == 1).then(|| type_buttons(form, &after)).flatten();
             }
             form.section("Timing", after.timing != Default::default(), |form| {
                 form.number("Appears at", &mut after.timing.start_seconds, 0.0..=86_400.0, 0.1, " s");
@@ -105,7 +108,6 @@ fn carry_over(before: &Object, after: &Object, object: &mut Object) {
 }
 
 fn placement(form: &mut Form, map: &Map, object: &mut Object) {
-    form.text("Name", &mut object.name);
     if object.has_team() {
         form.dropdown(
             "Team",
@@ -225,22 +227,30 @@ fn patrol(form: &mut Form, patrol: &mut Patrol, cycle_seconds: f64, is_alone: bo
             " s",
         )
         .on_hover_text("How far into its cycle it starts");
-        form.note(&format!("A cycle takes {cycle_seconds:.1} s. At each point: how long it waits, and the angle that it sweeps meanwhile."));
+        form.note(&format!("A cycle takes {cycle_seconds:.1} s."));
     }
     if !is_alone {
         return false;
     }
     let (mut removed, mut split) = (None, None);
+    if !patrol.waypoints.is_empty() {
+        form.row("", |ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            let mut title =
+                |text| ui.add_sized([POINT_FIELD[0], 14.0], egui::Label::new(egui::RichText::new(text).small().weak()));
+            title("Waits") | title("Sweeps")
+        });
+    }
     for (index, waypoint) in patrol.waypoints.iter_mut().enumerate() {
         let label = format!("Point {}", index + 1);
         form.row(&label, |ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             let wait = form::named(
-                ui.add(form::number(&mut waypoint.wait_seconds, 0.0..=3600.0, 0.1, " s")),
+                ui.add_sized(POINT_FIELD, form::number(&mut waypoint.wait_seconds, 0.0..=3600.0, 0.1, " s")),
                 &format!("{label} wait"),
             );
             let sweep = form::named(
-                ui.add(form::number(&mut waypoint.sweep_degrees, -360.0..=360.0, 1.0, "°")),
+                ui.add_sized(POINT_FIELD, form::number(&mut waypoint.sweep_degrees, -360.0..=360.0, 1.0, "°")),
                 &format!("{label} sweep"),
             );
             let mut response = wait | sweep;

@@ -2,9 +2,9 @@
 
 use super::{catalog, section};
 use crate::map::{ReferenceImage, Settings, corner_of, round_to};
-use crate::ui::file_dialog::Request;
+
 use crate::ui::form::{self, Form};
-use crate::ui::{App, import, theme};
+use crate::ui::{App, Command, import, theme};
 use anyhow::Result;
 use eframe::egui::{self, Ui};
 use fogwright_runtime::export::RuleName;
@@ -158,12 +158,7 @@ fn reference(app: &mut App, ui: &mut Ui) {
             )
         })
         .inner;
-    if choose {
-        app.ask_for_path(Request::open("Choose a picture to trace over", &PICTURE_ENDINGS), |app, path| {
-            app.trace_over(&path);
-            Ok(())
-        });
-    }
+    app.commands.extend(choose.then_some(Command::Trace));
     if remove {
         return app.edit("Remove reference image", |map| map.catalog_mut().reference = None);
     }

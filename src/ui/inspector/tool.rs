@@ -77,7 +77,10 @@ fn options(form: &mut Form, tool: Tool, options: &mut Options, map: &Map) {
         Tool::Site => {
             _ = form.choice("New ones are", &mut options.site_kind, &SiteKind::ALL.map(|kind| (kind, kind.name())))
         }
-        Tool::Fill | Tool::Polygon | Tool::Hider | Tool::Area => {}
+        Tool::Hider => {
+            _ = form.choice("New ones are", &mut options.places_buildings, &[(false, "Units"), (true, "Buildings")])
+        }
+        Tool::Fill | Tool::Polygon | Tool::Area => {}
         Tool::Door => {
             form.choice("New ones are", &mut options.places_rocks, &[(false, "Doors"), (true, "Rocks")]);
             form.note(tool.hint());

@@ -99,7 +99,7 @@ fn coarse_fog_tells_of_the_brush_and_gaps_that_it_changes() {
         let mut map = with(&walled_map(), fills);
         assert!(found(&map).is_empty());
         map.catalog_mut().presets.budgets[0].budget.fog_scale = 4;
-        found(&map).join("; ").replace("On fog 4 cells wide, ", "")
+        found(&map).join("; ").replace("At 1/4 resolution, ", "")
     };
     assert_eq!(coarse(&[(rect(20, 9, 1, 2), 0)]), "a gap closes at cell 21, 9");
     assert_eq!(

@@ -100,7 +100,7 @@ fn best_spots_are_placed_in_one_step_and_every_page_answers() {
     window.wait_for("Each sees the other");
     for (page, figure) in [
         ("Patrols", "Never watched"),
-        ("Route", "0.0 s of 8.0 s"),
+        ("Route", "8.0 s of 8.0 s"),
         ("Fairness", "Sees alone"),
         ("Rules", "Only under levels"),
     ] {
