@@ -205,6 +205,14 @@ impl App {
     }
 }
 
+/// A window as high as the screen would have its status bar below the edge, for the title bar above it.
+fn fit_small_screen(ctx: &egui::Context) {
+    let screen = ctx.input(|input| input.viewport().monitor_size);
+    if screen.is_some_and(|screen| screen.y < ctx.content_rect().height() + 40.0) {
+        ctx.send_viewport_cmd(ViewportCommand::Maximized(true));
+    }
+}
+
 impl eframe::App for App {
     /// This also runs while the window is minimised.
     fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
@@ -236,6 +244,9 @@ impl eframe::App for App {
         let ctx = &ui.ctx().clone();
         ctx.set_theme(if self.preferences.light_theme { egui::Theme::Light } else { egui::Theme::Dark });
         ctx.set_zoom_factor(self.preferences.interface_scale);
+        if ctx.cumulative_frame_nr() == 0 {
+            fit_small_screen(ctx);
+        }
         self.take_input(ctx);
         self.show_panels(ui);
         let had_commands = !self.commands.is_empty();
