@@ -122,7 +122,8 @@ fn objects(app: &App, pen: &Pen, units: &[Unit]) {
 fn number_waypoints(pen: &Pen, object: &Object) {
     let stops = (1..).zip(object.waypoints().zip(&object.patrol.waypoints)).skip(1).take(MOST_OBJECTS);
     for (number, (point, waypoint)) in stops {
-        let wait = if waypoint.wait_seconds > 0.0 { format!(": {} s", waypoint.wait_seconds) } else { String::new() };
+        let wait =
+            if waypoint.wait_seconds > 0.0 { format!(", waits {} s", waypoint.wait_seconds) } else { String::new() };
         let at = pen.at(point).map(|at| at + egui::vec2(14.0, -10.0));
         at.into_iter().for_each(|at| caption(pen.painter, at, egui::Align2::LEFT_BOTTOM, &format!("{number}{wait}")));
     }
