@@ -44,7 +44,7 @@ pub fn draw(app: &App, painter: &Painter, units: &[Unit]) {
         pen.strong_line(&outline(corner_of(region.min), corner_of(region.max), false), theme::SELECTED);
     }
     if map.objects.is_empty() && !map.has_agents() {
-        let text = "There is no fog until something looks. Place a revealer with the eye tool.";
+        let text = "There is no fog until you place a revealer.";
         caption(painter, app.canvas.rect.center_top() + egui::vec2(0.0, 16.0), egui::Align2::CENTER_TOP, text);
     }
 }
