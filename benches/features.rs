@@ -128,8 +128,8 @@ fn work_the_editor(folder: &Path) {
     time("Change a value of the look", &["Look tab"], &|window| window.enter("Softness", "2"));
     time("Change a material's height", &["Obstacle brush", "Low cover"], &|window| window.enter("Height", "2"));
     time("Probe a line", &["Measure and probe sight"], &across);
-    time("Seen from a point", &["Seen from page"], &|window| {
-        window.drag(&[near]);
+    time("Seen from a box of 30 x 30 cells", &["Seen from page"], &|window| {
+        window.drag(&[near, (near.0 + 29, near.1 + 29)]);
         window.wait_for("Save PNG");
     });
     time("Exposure", &[], &|window| {
