@@ -255,9 +255,7 @@ impl Editor {
     /// Edits objects, and their mirror images with them.
     pub fn change_objects(&mut self, name: &str, change: impl FnOnce(&mut Map)) -> Result<()> {
         self.ensure_editable(self.layers.objects, "objects")?;
-        let changed = self.change(name, change);
-        self.forget_missing();
-        changed
+        self.change(name, change)
     }
 
     /// Walks the selected unit while a direction is held.
@@ -341,7 +339,9 @@ impl Editor {
             *map = before.clone();
             change(map);
             symmetry.repeat_object_edits(&before, map);
-        })
+        })?;
+        self.forget_missing();
+        Ok(())
     }
 
     fn ensure_paintable(&self, paint: Paint) -> Result<()> {

@@ -342,3 +342,12 @@ fn the_tip_of_a_sharp_corner_is_no_pinhole() {
         []
     );
 }
+
+#[test]
+fn what_a_cleared_region_held_is_no_longer_selected() {
+    let mut editor = blank();
+    drag(&mut editor, Tool::Revealer, &[(5, 5)]);
+    editor.region = Some(rect(0, 0, 40, 30));
+    editor.delete().unwrap();
+    assert!(editor.map().objects.is_empty() && editor.selection.is_empty());
+}
