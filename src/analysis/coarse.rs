@@ -1,13 +1,13 @@
 //! Brush and gaps that are not the same on the coarser fog of the map's budget.
 
 use super::meter::Meter;
-use super::pinholes::{standing_viewer, walls};
+use super::pinholes::{reached_from, standing_viewer, walls};
 use super::problems::List;
 use crate::map::checks::ProblemKind;
 use anyhow::Result;
 use fogwright_runtime::reference::reveals;
 use fogwright_runtime::{Cell, CellRect, Fog, Kind, Revealer, Terrain};
-use pathfinding::directed::bfs::bfs_reach;
+
 use std::collections::{BTreeMap, HashSet};
 
 /// In fog cells: the longest closed way that is looked for, and how far to the side another may lie to stand in for it.
@@ -125,10 +125,6 @@ impl Grids<'_> {
     /// Whether open fog cells nearby lead from one to the other, as they do round the end of a wall that only grew.
     fn are_joined(&self, from: Cell, to: Cell) -> bool {
         let near = CellRect::of_cell(from).union(CellRect::of_cell(to)).expand(DETOUR);
-        let steps = |&cell: &Cell| {
-            let neighbours = [[0, -1], [-1, 0], [1, 0], [0, 1]].map(|step| cell + step.into());
-            neighbours.into_iter().filter(move |&next| near.contains(next) && self.is_open(next))
-        };
-        bfs_reach(from, steps).any(|cell| cell == to)
+        reached_from(from, |cell| near.contains(cell) && self.is_open(cell)).any(|cell| cell == to)
     }
 }

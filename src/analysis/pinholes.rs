@@ -50,6 +50,14 @@ fn group_of(start: Cell, most: usize, test: impl Fn(Cell) -> bool) -> Vec<Cell> 
     group
 }
 
+/// `start`, and the cells that it reaches along rows and columns through those that pass the test.
+pub fn reached_from(start: Cell, test: impl Fn(Cell) -> bool + Copy) -> impl Iterator<Item = Cell> {
+    bfs_reach(start, move |&cell| {
+        let neighbours = [[0, -1], [-1, 0], [1, 0], [0, 1]].map(|step| cell + step.into());
+        neighbours.into_iter().filter(move |&next| test(next))
+    })
+}
+
 /// The 3 x 3 cells around one, row by row.
 fn around(cell: Cell) -> impl Iterator<Item = Cell> {
     CellRect::of_cell(cell).expand(1).cells()
@@ -129,12 +137,7 @@ fn lets_sight_through(map: &Map, terrain: &Terrain, gap: &[Cell], wall: u8) -> R
         near.cells().map(|cell| if gap.contains(&cell) { wall } else { terrain.obstacle_at(cell) }).collect(),
     )?;
     let is_open = |cell: Cell| near.contains(cell) && filled.material_at(cell - near.min).kind != Kind::Solid;
-    let leads_on = |start: Cell| {
-        let steps = |&cell: &Cell| {
-            [[0, -1], [-1, 0], [1, 0], [0, 1]].map(|step| cell + step.into()).into_iter().filter(|&next| is_open(next))
-        };
-        is_open(start) && bfs_reach(start, steps).nth(LARGEST_DEAD_END).is_some()
-    };
+    let leads_on = |start: Cell| is_open(start) && reached_from(start, is_open).nth(LARGEST_DEAD_END).is_some();
     let viewer = standing_viewer(map);
     Ok(near.cells().any(|from| {
         let to = middle * 2 - from;

@@ -36,13 +36,18 @@ pub struct Review {
 
 impl Review {
     pub fn of(map: &Map, new_backend: NewBackend, meter: Meter) -> Result<Self> {
+        let problems = find(map, meter.part(0, map.catalog.checks.pinned.len() + 1))?;
+        Ok(Self { problems, ..Self::of_pinned(map, new_backend, meter)? })
+    }
+
+    /// The verdicts alone. The meter's first stage is left for the problems.
+    pub fn of_pinned(map: &Map, new_backend: NewBackend, meter: Meter) -> Result<Self> {
         let (checks, stages) = (&map.catalog.checks.pinned, map.catalog.checks.pinned.len() + 1);
-        let problems = find(map, meter.part(0, stages))?;
         let verdicts = checks
             .iter()
             .enumerate()
             .map(|(index, check)| judge(map, check, new_backend, meter.part(index + 1, stages)));
-        Ok(Self { problems, verdicts: verdicts.collect::<Result<_>>()? })
+        Ok(Self { problems: Vec::new(), verdicts: verdicts.collect::<Result<_>>()? })
     }
 
     pub fn failed_checks(&self) -> usize {

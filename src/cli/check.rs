@@ -20,8 +20,8 @@ pub struct Check {
 impl Check {
     pub(super) fn run(self) -> Result<Summary> {
         let map = open(&self.file)?;
-        let mut review = Review::of(&map, &cpu, Meter::new(&Progress::default()))?;
-        review.problems.retain(|_| !self.pinned);
+        let review_of = if self.pinned { Review::of_pinned } else { Review::of };
+        let review = review_of(&map, &cpu, Meter::new(&Progress::default()))?;
         let checks = || map.catalog.checks.pinned.iter().zip(&review.verdicts);
         let (problems, failed, pinned) = (review.problems.len(), review.failed_checks(), review.verdicts.len());
         let passed = problems + failed == 0;

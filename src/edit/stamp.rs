@@ -10,16 +10,12 @@ pub struct Brush {
     /// Its width in cells.
     pub size: u32,
     pub square: bool,
-    /// The share of its radius over which it fades out.
+    /// The share of its radius over which a dab fades out.
     pub falloff: f64,
 }
 
 impl Brush {
     pub const LARGEST: u32 = 1024;
-
-    pub fn hard(self) -> Self {
-        Self { falloff: 0.0, ..self }
-    }
 
     pub fn radius(self) -> f64 {
         f64::from(self.size) / 2.0
@@ -84,7 +80,7 @@ impl Stamp {
         })
     }
 
-    /// All that a hard brush sweeps between two points, however far apart they are.
+    /// All that a brush sweeps between two points, however far apart they are. It has no falloff.
     pub fn stroke(map: CellRect, from: DVec2, to: DVec2, brush: Brush) -> impl Iterator<Item = Self> {
         let (from, to, radius) = (brush.centre(from), brush.centre(to), brush.radius());
         let along = to - from;

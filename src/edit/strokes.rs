@@ -55,14 +55,7 @@ impl Stroke {
         let builds_up = editor.tool() == Tool::Sculpt && paint != Paint::Terrace;
         let from =
             editor.last_painted.filter(|_| pointer.shift && editor.tool() != Tool::Sculpt).unwrap_or(pointer.position);
-        let mut stroke = Self {
-            name,
-            paint,
-            brush: if builds_up { brush } else { brush.hard() },
-            builds_up,
-            last: from,
-            held_seconds: 0.0,
-        };
+        let mut stroke = Self { name, paint, brush, builds_up, last: from, held_seconds: 0.0 };
         stroke.sweep(editor, from, from)?;
         stroke.drag(editor, pointer)?;
         Ok(stroke)

@@ -179,9 +179,8 @@ impl Options {
     /// `None` for a tool without a brush.
     pub fn brush(&self, tool: Tool) -> Option<Brush> {
         match tool {
-            Tool::Brush | Tool::Eraser => Some(self.obstacle_brush.hard()),
-            Tool::Sculpt => Some(self.ground_brush),
-            Tool::SetHeight => Some(self.ground_brush.hard()),
+            Tool::Brush | Tool::Eraser => Some(self.obstacle_brush),
+            Tool::Sculpt | Tool::SetHeight => Some(self.ground_brush),
             _ => None,
         }
     }

@@ -84,8 +84,8 @@ impl UnitMeshes {
                 if unit.figure == Figure::Agent { least_pixels.min(LEAST_PIXELS / 2.0) } else { least_pixels };
             let Some((instance, pixels)) = UnitInstance::new(unit, play, projection, least_pixels) else { continue };
             let shape = (pixels > LARGEST_SPECK_PIXELS).then_some(unit.figure);
-            let at = projection.to_screen(Vec4::from(instance.place).truncate().as_dvec3()).map(|at| cell_of(at / 2.0));
-            match at.filter(|&at| shape.is_none() && specks.rect().contains(at)) {
+            let speck = shape.is_none().then(|| projection.to_screen(Vec4::from(instance.place).truncate().as_dvec3()));
+            match speck.flatten().map(|at| cell_of(at / 2.0)).filter(|&at| specks.rect().contains(at)) {
                 Some(at) if specks.get(at) => continue,
                 Some(at) => specks.set(at),
                 None => {}

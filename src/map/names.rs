@@ -38,7 +38,8 @@ impl Names {
 
 /// `wanted`, with a number after it if a name in `taken` is the same.
 pub fn unique_name<'a>(wanted: &str, taken: impl Iterator<Item = &'a str>) -> String {
-    let alike: Vec<&str> = taken.filter(|name| name.starts_with(split(wanted).0)).collect();
+    let (stem, _) = split(wanted);
+    let alike: Vec<&str> = taken.filter(|name| name.starts_with(stem)).collect();
     match wanted {
         _ if !alike.contains(&wanted) => wanted.to_owned(),
         "" => unique_name("Unnamed", alike.into_iter()),

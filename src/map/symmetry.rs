@@ -36,7 +36,10 @@ impl Symmetry {
     /// Does to their mirror images what an edit did to objects. An image keeps its own name and team; a new one
     /// gets the next number and joins the next team.
     pub fn repeat_object_edits(self, before: &Map, map: &mut Map) {
-        let changed: BTreeSet<Id> = map.changed_objects(before).take_while(|_| self != Self::Off).collect();
+        if self == Self::Off {
+            return;
+        }
+        let changed: BTreeSet<Id> = map.changed_objects(before).collect();
         if changed.is_empty() {
             return;
         }

@@ -5,7 +5,7 @@ use super::pen::{Pen, caption};
 use crate::gpu::Overlay;
 use crate::map::centre_of;
 use eframe::egui::{Align2, Painter, vec2};
-use fogwright_runtime::{Cell, CellRect, Revealer};
+use fogwright_runtime::{Cell, Revealer};
 
 /// A larger ghost is tinted in blocks of cells.
 const MOST_TEXELS_A_SIDE: usize = 1024;
@@ -31,16 +31,12 @@ fn cast(app: &mut App, revealer: Revealer) -> Option<Ghost> {
     let team = catalog.team_index(app.editor.team());
     let [red, green, blue] = catalog.teams[team].color.0.map(|channel| 128 + channel / 2);
     let side = rect.columns().max(rect.rows()).div_ceil(MOST_TEXELS_A_SIDE) as i32;
-    let blocks: CellRect = rect.in_blocks(side);
+    let blocks = rect.in_blocks(side);
     let texel = |block: Cell| [red, green, blue, 96 * u8::from(mask.get(block * side))];
     let overlay = Overlay::of_blocks(app.preview.gpu(), blocks, side, &blocks.cells().map(texel).collect::<Vec<_>>());
+    let cells = mask.count();
     let known = (fog.budget().fog_scale == 1).then(|| mask.count_common(&fog.visible_in(team, rect)));
-    Some(Ghost {
-        revealer,
-        overlay,
-        cells: mask.count(),
-        new_cells: known.map(|known| mask.count() - u64::from(known)),
-    })
+    Some(Ghost { revealer, overlay, cells, new_cells: known.map(|known| cells - u64::from(known)) })
 }
 
 /// Says how much it sees, so that two spots can be compared.

@@ -1,6 +1,7 @@
 //! Controls that several pages have.
 
 use super::Slot;
+use crate::analysis::field::percent;
 use crate::analysis::worker::Worker;
 use crate::map::checks::Place;
 use crate::map::{Map, Overrides, Team};
@@ -74,10 +75,9 @@ pub fn table(ui: &mut Ui, rows: &[Vec<String>]) {
 /// How much of the map each team has explored in play.
 pub fn explored(ui: &mut Ui, play: &Play) {
     let fog = play.fog();
-    let cells = fog.fog_terrain().rect().area() as f64;
-    let share = |(index, team): (usize, &Team)| {
-        format!("{} {:.1}%", team.name, 100.0 * fog.explored(index).count() as f64 / cells)
-    };
+    let cells = fog.fog_terrain().rect().area() as u64;
+    let share =
+        |(index, team): (usize, &Team)| format!("{} {:.1}%", team.name, percent(fog.explored(index).count(), cells));
     let shares: Vec<String> = play.map().catalog.teams.iter().enumerate().map(share).collect();
     ui.label(format!("Explored so far: {}", shares.join(", ")));
 }
